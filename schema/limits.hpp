@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+
+// The stated limits. Input past one of them is refused.
+namespace worklog::limits {
+
+inline constexpr std::size_t kTitleCharacters = 500;
+inline constexpr std::size_t kTextBytes = 100'000;
+inline constexpr std::size_t kListItems = 200;
+inline constexpr std::size_t kLineBytes = std::size_t{4} << 20;
+inline constexpr std::size_t kNesting = 64;
+inline constexpr std::size_t kHashedFileBytes = std::size_t{64} << 20;
+
+// Some clients cut a tool's result at about 10,000 characters.
+inline constexpr std::size_t kResultBytes = 9'500;
+inline constexpr std::size_t kBriefingBytes = 7'500;
+inline constexpr std::size_t kLeastBriefingBytes = 1'000;
+inline constexpr std::size_t kMostBriefingBytes = 40'000;
+
+}  // namespace worklog::limits
