@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace worklog {
+
+// Stands for "no such row" wherever rows are numbered.
+inline constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
+
+// A hash table of row numbers, eight bytes a slot. The rows, and so the keys, stay with the caller.
+class FlatIndex {
+ public:
+  template <class IsMatch>
+  std::uint32_t find(std::uint32_t hash, IsMatch is_match) const {
+    return slots_[probe(hash, is_match)].row;
+  }
+
+  // The matching row; `new_row`, now indexed, if there was none.
+  template <class IsMatch>
+  std::uint32_t find_or_add(std::uint32_t hash, std::uint32_t new_row, IsMatch is_match) {
+    Slot& slot = slots_[probe(hash, is_match)];
+    if (slot.row != kNone) return slot.row;
+    slot = {.hash = hash, .row = new_row};
+    if (++used_ * 4 > slots_.size() * 3) grow();
+    return new_row;
+  }
+
+  // Starts fetching the slot that a look-up will soon want.
+  void prefetch(std::uint32_t hash) const { __builtin_prefetch(&slots_[home_of(hash)]); }
+
+ private:
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t row = kNone;
+  };
+
+  // By the high bits, so that growing walks both tables in order.
+  std::size_t home_of(std::uint32_t hash) const { return std::uint64_t{hash} * slots_.size() >> 32; }
+
+  template <class IsMatch>
+  std::size_t probe(std::uint32_t hash, IsMatch is_match) const {
+    for (std::size_t at = home_of(hash);; at = (at + 1) & (slots_.size() - 1)) {
+      const Slot& slot = slots_[at];
+      if (slot.row == kNone || (slot.hash == hash && is_match(slot.row))) return at;
+    }
+  }
+
+  void grow() {
+    std::vector<Slot> old(slots_.size() * 2);
+    old.swap(slots_);
+    for (const Slot& slot : old) {
+      if (slot.row != kNone) slots_[probe(slot.hash, [](std::uint32_t) { return false; })] = slot;
+    }
+  }
+
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  std::size_t used_ = 0;
+};
+
+}  // namespace worklog

@@ -1,0 +1,76 @@
+#include "projections/state.hpp"
+
+#include <algorithm>
+
+namespace worklog {
+namespace {
+
+// An event that arrives out of order shifts its timelines. Past this many, starting afresh is cheaper.
+constexpr EventRef kLargestCatchUp = 4096;
+
+}  // namespace
+
+void State::replace(EventRef ref, const Event& event, Location location) {
+  events_.replace(ref, event, location);
+  if (ref < folded_) folded_ = 0;
+}
+
+void State::fold() {
+  if (folded_ == events_.size()) return;
+  if (folded_ == 0 || events_.size() - folded_ > kLargestCatchUp) {
+    folded_ = 0;
+    tasks_ = {};
+    entries_ = {};
+    sessions_ = {};
+    files_ = {};
+  }
+  Timeline writes;
+  writes.reserve(events_.size() - folded_);
+  for (; folded_ < events_.size(); ++folded_) {
+    if (is_write(events_[folded_].tool)) writes.push_back(folded_);
+  }
+  events_.sort(writes);
+  for (const EventRef ref : writes) {
+    tasks_.apply(events_, ref);
+    entries_.apply(events_, ref);
+    sessions_.apply(events_, ref);
+    files_.apply(events_, ref);
+  }
+  entries_.settle(events_);
+}
+
+EventRef State::entry_of(EventRef ref) const {
+  const Symbol target = events_.target(ref, Role::entry);
+  const EventRef entry = target == kNone ? kNone : events_.find(events_.entry_ids()[target]);
+  return entry != kNone && events_[entry].is_entry() ? entry : kNone;
+}
+
+TaskRef State::task_of(EventRef ref) const {
+  if (events_[ref].task != kNone) return events_[ref].task;
+  const EventRef entry = entry_of(ref);
+  return entry == kNone ? kNone : events_[entry].task;
+}
+
+bool State::is_retracted(EventRef entry) const {
+  return std::ranges::any_of(entries_.amendments(entry),
+                             [&](EventRef ref) { return events_[ref].tool == Tool::retract; });
+}
+
+Standing State::standing(EventRef entry) const {
+  if (entries_.amendments(entry).empty()) return {};
+  return standing(events_.id_of(entry), events_[entry].kind);
+}
+
+Standing State::standing(std::string_view id, Kind kind) const {
+  const Symbol target = events_.entry_ids().find(id);
+  Standing standing;
+  for (const EventRef ref : entries_.amendments(events_, id)) {
+    if (events_[ref].tool == Tool::retract) standing.retracted_by = ref;
+    if (!events_[ref].is_entry() || is_retracted(ref)) continue;
+    if (events_.target(ref, Role::supersedes) == target) standing.superseded_by = ref;
+    if (events_.target(ref, Role::answers) == target && kind == Kind::question) standing.answered_by = ref;
+  }
+  return standing;
+}
+
+}  // namespace worklog

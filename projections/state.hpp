@@ -1,0 +1,56 @@
+#pragma once
+
+#include "projections/entry_index.hpp"
+#include "projections/event_index.hpp"
+#include "projections/file_index.hpp"
+#include "projections/session_index.hpp"
+#include "projections/task_index.hpp"
+
+namespace worklog {
+
+// What later events made of an entry.
+struct Standing {
+  EventRef retracted_by = kNone;
+  EventRef superseded_by = kNone;
+  EventRef answered_by = kNone;
+
+  bool is_current() const { return retracted_by == kNone && superseded_by == kNone && answered_by == kNone; }
+};
+
+// The indexes, as a function of the set of events: every projector gives the same result in any order.
+class State {
+ public:
+  EventIndex::Added add(const Event& event, Location location) { return events_.add(event, location); }
+  void replace(EventRef ref, const Event& event, Location location);
+
+  // Runs the projectors over what was added since the last call.
+  void fold();
+
+  const EventIndex& events() const { return events_; }
+  const TaskIndex& tasks() const { return tasks_; }
+  const EntryIndex& entries() const { return entries_; }
+  const SessionIndex& sessions() const { return sessions_; }
+  const FileIndex& files() const { return files_; }
+
+  std::string_view task_id(TaskRef task) const { return events_.task_ids()[task]; }
+  bool has_task(TaskRef task) const { return task < tasks_.size() && tasks_[task].exists(); }
+  // The event's own task, or that of the entry it links or retracts.
+  TaskRef task_of(EventRef ref) const;
+  // The entry that a link_files or retract event is about.
+  EventRef entry_of(EventRef ref) const;
+
+  bool is_retracted(EventRef entry) const;
+  Standing standing(EventRef entry) const;
+  Standing standing(std::string_view id, Kind kind) const;
+  bool is_current(EventRef entry) const { return standing(entry).is_current(); }
+
+ private:
+  EventIndex events_;
+  TaskIndex tasks_;
+  EntryIndex entries_;
+  SessionIndex sessions_;
+  FileIndex files_;
+  EventRef folded_ = 0;
+};
+
+}  // namespace worklog

@@ -1,0 +1,96 @@
+#include "projections/task_graph.hpp"
+
+#include <algorithm>
+#include <span>
+#include <unordered_map>
+
+namespace worklog {
+namespace {
+
+// The references of the event that last set these edges. Those in other roles are mixed in.
+std::span<const Reference> references_for(const State& state, TaskRef task, Role role) {
+  if (!state.has_task(task)) return {};
+  const Task& found = state.tasks()[task];
+  return state.events().references(role == Role::need ? found.needs : found.parent);
+}
+
+}  // namespace
+
+std::vector<TaskRef> edges_from(const State& state, TaskRef task, Role role) {
+  std::vector<TaskRef> targets;
+  for (const Reference& reference : references_for(state, task, role)) {
+    if (reference.role == role) targets.push_back(reference.target);
+  }
+  return targets;
+}
+
+std::vector<TaskRef> children_of(const State& state, TaskRef task) {
+  std::vector<TaskRef> children;
+  for (const TaskRef child : state.tasks().linked()) {
+    if (state.events().target(state.tasks()[child].parent, Role::parent) == task) children.push_back(child);
+  }
+  std::ranges::sort(children, [&](TaskRef a, TaskRef b) {
+    return state.events().before(state.tasks()[a].events.front(), state.tasks()[b].events.front());
+  });
+  return children;
+}
+
+std::vector<TaskRef> open_needs(const State& state, TaskRef task) {
+  std::vector<TaskRef> needs = edges_from(state, task, Role::need);
+  std::erase_if(needs,
+                [&](TaskRef need) { return state.has_task(need) && is_closed(state.tasks()[need].status); });
+  return needs;
+}
+
+std::vector<TaskRef> cycle_through(const State& state, TaskRef task, const std::vector<TaskRef>& edges,
+                                   Role role) {
+  std::unordered_map<TaskRef, TaskRef> reached_from;
+  std::vector<TaskRef> queue{task};
+  for (std::size_t next = 0; next < queue.size() && !reached_from.contains(task); ++next) {
+    const TaskRef from = queue[next];
+    for (const TaskRef to : next == 0 ? edges : edges_from(state, from, role)) {
+      if (reached_from.try_emplace(to, from).second) queue.push_back(to);
+    }
+  }
+  if (!reached_from.contains(task)) return {};
+  std::vector<TaskRef> cycle{task, reached_from[task]};
+  while (cycle.back() != task) cycle.push_back(reached_from[cycle.back()]);
+  std::ranges::reverse(cycle);
+  return cycle;
+}
+
+std::vector<TaskRef> find_cycle(const State& state, Role role) {
+  enum class Visit : std::uint8_t { never, on_path, finished };
+  struct Step {
+    TaskRef task;
+    std::span<const Reference> remaining;
+  };
+  std::vector<Visit> visits(state.tasks().size(), Visit::never);
+  std::vector<Step> path;  // Not the call stack, which a long chain of needs would overflow.
+  const auto enter = [&](TaskRef task) {
+    if (!state.has_task(task) || !state.tasks()[task].is_open() || visits[task] != Visit::never) return;
+    visits[task] = Visit::on_path;
+    path.push_back({.task = task, .remaining = references_for(state, task, role)});
+  };
+  for (const TaskRef start : state.tasks().linked()) {
+    enter(start);
+    while (!path.empty()) {
+      Step& step = path.back();
+      if (step.remaining.empty()) {
+        visits[step.task] = Visit::finished;
+        path.pop_back();
+        continue;
+      }
+      const Reference edge = step.remaining.front();
+      step.remaining = step.remaining.subspan(1);
+      if (edge.role != role) continue;
+      if (state.has_task(edge.target) && visits[edge.target] == Visit::on_path) {
+        return cycle_through(state, edge.target, edges_from(state, edge.target, role), role);
+      }
+      enter(edge.target);
+    }
+  }
+  return {};
+}
+
+}  // namespace worklog
