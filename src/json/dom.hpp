@@ -1,0 +1,15 @@
+#pragma once
+
+// simdjson.h is slow to compile and to lint, so only parse.cpp and log/event_parser.cpp include this.
+#include <simdjson.h>
+
+#include <string_view>
+
+namespace worklog {
+
+// The process's one parser. What it returned lasts until it parses again.
+simdjson::dom::parser& dom_parser();
+
+std::string_view describe(simdjson::error_code error);
+
+}  // namespace worklog

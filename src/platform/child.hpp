@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace worklog::platform {
+
+// Another program, started from an argument list and never through a shell. Its standard error is dropped.
+class Child {
+ public:
+  // `input` must fit a pipe's buffer, which is 4 KB at the least. Throws if the program cannot start.
+  explicit Child(const std::vector<std::string>& arguments, std::string_view input = {});
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { wait(); }
+
+  // Zero at the end of its output.
+  std::size_t read(char* buffer, std::size_t capacity) const;
+  std::string read_all() const {
+    std::string output;
+    std::string piece(16384, '\0');
+    while (const std::size_t count = read(piece.data(), piece.size())) output.append(piece, 0, count);
+    return output;
+  }
+
+  // Whether read() would return at once, within that many milliseconds.
+  bool speaks_within(int patience) const;
+  void kill() const;
+
+  // Stops reading and returns the exit status.
+  int wait() noexcept;
+
+ private:
+  std::intptr_t process_ = 0;
+  std::intptr_t output_ = 0;
+  int status_ = -1;
+};
+
+}  // namespace worklog::platform
