@@ -1,0 +1,185 @@
+#include "src/log/event_log.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "src/json/parse.hpp"
+#include "src/platform/filesystem.hpp"
+#include "src/support/hash.hpp"
+
+namespace worklog {
+namespace {
+
+using platform::File;
+
+constexpr std::size_t kMostListedProblems = 500;
+
+// A file that git replaced has a new time of birth. This catches the rest, such as an editor saving in place.
+std::uint64_t fingerprint_before(const File& file, std::uint64_t end) {
+  const std::uint64_t size = std::min<std::uint64_t>(end, 32 << 10);
+  return hash_bytes(platform::read_range(file, end - size, size));
+}
+
+void add_problem(Problems& problems, Problem problem) {
+  ++problems.total;
+  if (problem.kind == LineKind::newer_version) ++problems.newer_lines;
+  problems.listed.push_back(std::move(problem));
+}
+
+}  // namespace
+
+void EventLog::catch_up() {
+  close();
+  const std::vector<std::string> paths = list_files_();
+  // Suspect until the end, so that an exception cannot leave half a replay behind.
+  if (std::exchange(is_suspect_, true) || !advance(paths)) {
+    forget();
+    advance(paths);
+  }
+  state_.fold();
+  is_suspect_ = false;
+}
+
+void EventLog::forget() {
+  close();
+  files_.clear();
+  file_numbers_.clear();
+  state_ = {};
+  problems_ = {};
+  ++generation_;
+}
+
+// False if what was read before no longer holds.
+bool EventLog::advance(const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    const auto [place, is_new] = file_numbers_.try_emplace(path, static_cast<std::uint32_t>(files_.size()));
+    if (is_new) files_.push_back({.path = path});
+    if (!advance_file(place->second)) return false;
+  }
+  return files_.size() == paths.size();
+}
+
+bool EventLog::advance_file(std::uint32_t index) {
+  LogFile& file = files_[index];
+  const bool was_read = file.consumed > 0 || file.last_line_is_loaded;
+  const platform::FileStamp listed = platform::stamp_of(file.path);
+  if (listed == file.stamp && file.stamp_is_trusted) return true;
+  if (listed.type == platform::FileType::missing) {
+    file = {.path = file.path};
+    return !was_read;
+  }
+  std::optional<File> handle;
+  try {
+    handle.emplace(file.path, File::Mode::read);
+  } catch (const Error& error) {
+    file.open_problem = {.file = file.path, .line = 0, .cause = error.what()};
+    return !was_read;
+  }
+
+  const platform::FileStamp stamp = handle->stamp();
+  const bool has_moved = stamp != file.stamp;
+  if (was_read) {
+    const bool only_grew =
+        stamp.is_same_file(file.stamp) && stamp.size > file.stamp.size && !file.last_line_is_loaded;
+    if ((has_moved && !only_grew) || fingerprint_before(*handle, file.consumed) != file.fingerprint)
+      return false;
+  }
+  file.stamp = stamp;
+  file.stamp_is_trusted = !platform::is_too_young_to_trust(stamp);
+  if (has_moved || !was_read) read_lines(index, *handle);
+  open_ = std::move(handle);
+  return true;
+}
+
+void EventLog::read_lines(std::uint32_t index, const File& handle) {
+  LogFile& file = files_[index];
+  file.open_problem.reset();
+  LineReader reader = platform::lines_of(handle, file.consumed);
+  for (Line line; reader.next(line);) {
+    const Verdict verdict = parser_.parse(line);
+    const bool is_skipped = verdict.kind != LineKind::event && verdict.kind != LineKind::blank;
+    if (verdict.kind == LineKind::event) add_event(line, index);
+    if (!line.has_newline) {
+      file.last_line_is_loaded = verdict.kind == LineKind::event;
+      if (is_skipped)
+        file.open_problem = {file.path, file.lines + 1, verdict.kind, std::string(verdict.cause)};
+      break;
+    }
+    if (is_skipped) note(file, verdict.kind, verdict.cause);
+    file.consumed = line.end;
+    ++file.lines;
+  }
+  file.fingerprint = fingerprint_before(handle, file.consumed);
+}
+
+void EventLog::add_event(const Line& line, std::uint32_t index) {
+  const Location location{line.text_offset, static_cast<std::uint32_t>(line.text.size()), index};
+  const auto [ref, is_new] = state_.add(parser_.event(), location);
+  if (is_new) return;
+  const std::string earlier = read_location(state_.events()[ref].location);
+  if (line.text == earlier) return;
+  if (line.text < earlier) {
+    state_.replace(ref, parser_.event(), location);
+    ++generation_;
+  }
+  if (parse_json(earlier).value.dump() != parse_json(line.text).value.dump()) {
+    note(files_[index], LineKind::event, "another line has the same id and a different body");
+  }
+}
+
+void EventLog::note(const LogFile& file, LineKind kind, std::string_view cause) {
+  // Lines from the future may be many, and must not crowd damage off the list.
+  const bool is_newer = kind == LineKind::newer_version;
+  const std::uint64_t alike = is_newer ? problems_.newer_lines : problems_.total - problems_.newer_lines;
+  if (alike < kMostListedProblems) {
+    add_problem(problems_, {file.path, file.lines + 1, kind, std::string(cause)});
+  } else {
+    ++problems_.total;
+    problems_.newer_lines += is_newer ? 1 : 0;
+  }
+}
+
+Problems EventLog::problems() const {
+  Problems all = problems_;
+  for (const LogFile& file : files_) {
+    if (file.open_problem) add_problem(all, *file.open_problem);
+  }
+  return all;
+}
+
+std::string EventLog::read_location(Location location) {
+  const std::string& path = files_[location.file].path;
+  if (!open_ || open_->path() != path) {
+    if (!platform::is_file(path)) replaced(location);
+    open_.emplace(path, File::Mode::read);
+  }
+  return platform::read_range(*open_, location.offset, location.length);
+}
+
+void EventLog::replaced(Location location) {
+  is_suspect_ = true;
+  throw LogReplaced(files_[location.file].path);
+}
+
+std::string EventLog::line(EventRef ref) {
+  const Location location = state_.events()[ref].location;
+  std::string text = read_location(location);
+  if (parser_.parse(text).kind != LineKind::event || state_.events().find(parser_.event().id) != ref)
+    replaced(location);
+  return text;
+}
+
+const Event& EventLog::event(EventRef ref) {
+  line(ref);
+  return parser_.event();
+}
+
+Json EventLog::fields(EventRef ref) {
+  if (ref == kNone) return {};
+  const Location location = state_.events()[ref].location;
+  Json value = parse_json(read_location(location)).value;
+  if (state_.events().find(value["id"].text()) != ref) replaced(location);
+  return value;
+}
+
+}  // namespace worklog

@@ -1,0 +1,80 @@
+#include "src/log/log_folder.hpp"
+
+#include <algorithm>
+
+#include "src/platform/filesystem.hpp"
+#include "src/support/error.hpp"
+#include "src/support/text.hpp"
+
+namespace worklog {
+namespace {
+
+constexpr Millis kLockPatience = 30 * kSecond;
+
+void create_if_absent(const std::string& path, std::string_view content) {
+  if (!platform::exists(path)) platform::replace_file(path, content, platform::Durability::scratch);
+}
+
+}  // namespace
+
+void require_inside(const std::string& boundary, const std::string& path) {
+  for (std::size_t end = boundary.size(); end != std::string::npos && end < path.size();) {
+    end = path.find('/', end + 1);
+    const std::string step = path.substr(0, end);
+    if (!platform::is_symbolic_link(step)) continue;
+    const std::string top = platform::real_path(boundary).value_or(boundary) + "/";
+    const std::string target = platform::real_path(step).value_or("") + "/";
+    if (!target.starts_with(top) || contains(ascii_lower(target.substr(top.size() - 1)), "/.git/")) {
+      throw Error("{} is a symbolic link that leaves the repository, and worklog does not write through one",
+                  step);
+    }
+  }
+}
+
+void LogFolder::require_inside(const std::string& path) const { worklog::require_inside(boundary_, path); }
+
+std::vector<std::string> LogFolder::log_files() const {
+  std::vector<std::string> files{main_file()};
+  const std::string segments = segment_folder();
+  if (!platform::is_folder(segments)) return files;
+  for (const std::string& name : platform::names_in(segments)) {
+    if (name.ends_with(".jsonl")) files.push_back(fmt::format("{}/{}", segments, name));
+  }
+  return files;
+}
+
+bool LogFolder::is_in_use() const {
+  return std::ranges::any_of(platform::names_in(path_),
+                             [](const std::string& name) { return name != "local"; });
+}
+
+void LogFolder::create() const {
+  require_inside(path_);
+  platform::make_folders(path_);
+  create_if_absent(path_ + "/.gitattributes", "*.jsonl merge=union text eol=lf !filter !diff\n");
+}
+
+std::string LogFolder::writable_local(std::string_view name) const {
+  std::string path = local(name);
+  require_inside(path);
+  platform::make_folders(platform::parent_of(path));
+  create_if_absent(local(".gitignore"), "*\n");
+  return path;
+}
+
+std::optional<platform::File> LogFolder::try_lock(Millis patience) const {
+  for (;;) {
+    platform::File file(writable_local("lock"), platform::File::Mode::append);
+    if (!platform::lock_within(file, patience)) return std::nullopt;
+    // `git clean` may have removed the file meanwhile, and a lock on a nameless file excludes nobody.
+    if (file.stamp().is_same_file(platform::stamp_of(file.path()))) return file;
+  }
+}
+
+platform::File LogFolder::lock() const {
+  std::optional<platform::File> file = try_lock(kLockPatience);
+  if (!file) throw Error("another process has held {} for 30 seconds; nothing was written", local("lock"));
+  return std::move(*file);
+}
+
+}  // namespace worklog
