@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "projections/state.hpp"
+
+// What a session has taken on, and what it still owes.
+namespace worklog {
+
+// Every task that the session wrote on, in the order first touched.
+std::vector<TaskRef> touched_tasks(const State& state, Symbol session);
+
+// The tasks that the session set `doing` and that still are.
+std::vector<TaskRef> tasks_in_hand(const State& state, Symbol session);
+
+bool owes_handoff(const State& state, Symbol session, TaskRef task);
+
+// The last write of another session that is at work on the task right now; else kNone.
+EventRef rival_at_work(const State& state, Symbol session, TaskRef task, Millis now);
+
+}  // namespace worklog
