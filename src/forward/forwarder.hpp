@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "projections/state.hpp"
+#include "src/forward/receiver.hpp"
+#include "src/log/log_folder.hpp"
+#include "src/service/reply.hpp"
+
+namespace worklog {
+
+// A tool call, as far as is needed to recognise its repetition.
+struct Call {
+  std::string session;
+  Tool tool = Tool::unknown;
+  std::string arguments;
+  Millis at = 0;
+};
+
+// Sends stored events on, in order. Each waits as a file in local/outbox/ until the receiver has settled it,
+// so neither a crash nor a switch of branch loses one.
+class Forwarder {
+ public:
+  Forwarder(const LogFolder& folder, Receiver receiver) : folder_(folder), receiver_(std::move(receiver)) {}
+
+  // Sends what waits and then this event, all within five seconds. `reply` is what the write had to say.
+  Reply forward(const Call& call, const std::string& line, const std::string& reply);
+
+  // If this call repeats one whose forwarding failed, sends that event again and gives the reply.
+  std::optional<Reply> repeat(const Call& call, const State& state);
+
+  struct Progress {
+    std::size_t delivered = 0;
+    std::vector<std::string> refusals;
+    std::string failure;  // What stopped it, if anything did.
+  };
+  // Sends all that waits, with five seconds for each.
+  Progress push();
+
+  std::size_t waiting() const;
+
+ private:
+  Progress send_waiting(std::string_view before_name, std::optional<Millis> deadline);
+  Delivery send(Json event, Millis deadline);
+  std::string memo_name(const Call& call) const;
+
+  const LogFolder& folder_;
+  Receiver receiver_;
+};
+
+}  // namespace worklog
