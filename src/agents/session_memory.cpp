@@ -1,0 +1,33 @@
+#include "src/agents/session_memory.hpp"
+
+#include "src/platform/filesystem.hpp"
+#include "src/support/error.hpp"
+#include "src/support/hash.hpp"
+
+namespace worklog {
+
+SessionMemory::SessionMemory(const LogFolder& folder, std::string_view session)
+    : file_(folder.writable_local("sessions/" + file_name_for(session)), platform::File::Mode::append) {
+  if (!platform::lock_within(file_, kSecond)) throw Error("another hook holds {}", file_.path());
+  LineReader reader = platform::lines_of(file_);
+  for (Line line; reader.next(line);) facts_.emplace(line.text);
+}
+
+bool SessionMemory::has(std::string_view fact) const { return facts_.contains(file_name_for(fact)); }
+
+bool SessionMemory::learn(std::string_view fact) {
+  const auto [known, is_new] = facts_.insert(file_name_for(fact));
+  if (is_new) file_.append(*known + "\n");
+  return is_new;
+}
+
+void SessionMemory::forget_old_sessions(const LogFolder& folder, Millis now) {
+  for (const std::string& name : platform::names_in(folder.local("sessions"))) {
+    const bool is_old =
+        now - platform::stamp_of(folder.local("sessions/" + name)).modified / 1'000'000 > 60 * kDay;
+    if (is_old && name.size() == file_name_for("").size())
+      platform::remove_path(folder.writable_local("sessions/" + name));
+  }
+}
+
+}  // namespace worklog
