@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.20)
+
+# package.json holds the version, since npm can read it nowhere else.
+file(READ package.json package)
+string(JSON version GET "${package}" version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package.json)
+project(worklog VERSION ${version} LANGUAGES C CXX)
+
+option(WORKLOG_TESTS "Build the unit tests and the benchmark's helpers" ON)
+option(WORKLOG_WERROR "Treat warnings as errors" OFF)
+option(WORKLOG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WORKLOG_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+set(WORKLOG_SOURCES "" CACHE PATH "Compile the libraries from the sources in this folder (see tools/release)")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(WORKLOG_SANITIZE OR WORKLOG_FUZZ)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(WORKLOG_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+# Both define the target worklog_libraries.
+if(WORKLOG_SOURCES)
+  include(tools/cmake/libraries_from_source.cmake)
+else()
+  include(tools/cmake/system_libraries.cmake)
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS schema/*.cpp projections/*.cpp src/*.cpp)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/src/(main.cpp$|platform/posix/)")
+else()
+  list(FILTER sources EXCLUDE REGEX "/src/(main.cpp$|platform/windows/)")
+endif()
+add_library(worklog_core STATIC ${sources})
+target_include_directories(worklog_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(worklog_core PUBLIC worklog_libraries ${CMAKE_DL_LIBS} $<$<BOOL:${WIN32}>:winhttp>)
+target_compile_options(worklog_core PUBLIC -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+  -Wno-missing-field-initializers $<$<BOOL:${WORKLOG_WERROR}>:-Werror>)
+set_source_files_properties(src/support/version.cpp PROPERTIES COMPILE_DEFINITIONS WORKLOG_VERSION="${version}")
+
+# The OpenCode plugin is a script that linters can read, and `init` carries it as a string.
+file(READ src/agents/opencode_plugin.js plugin)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/agents/opencode_plugin.js)
+file(CONFIGURE OUTPUT generated/opencode_plugin.hpp @ONLY CONTENT
+  "#pragma once\ninline constexpr const char* kOpenCodePlugin = R\"js(@plugin@)js\";\n")
+target_include_directories(worklog_core SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
+add_executable(worklog src/main.cpp)
+target_link_libraries(worklog PRIVATE worklog_core)
+install(TARGETS worklog)
+
+if(WORKLOG_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+
+#include "src/files/file_checker.hpp"
+#include "src/log/journal.hpp"
+#include "src/log/ledger.hpp"
+#include "src/log/receipts.hpp"
+#include "src/queries/viewer.hpp"
+#include "src/search/dead_end_index.hpp"
+#include "src/search/search_index.hpp"
+
+namespace worklog {
+
+// One checkout, and all that a process keeps about it between calls. Nothing is read until it is needed.
+struct Repository {
+  Repository(const std::string& root_folder, const std::string& home, Disk& shared_disk)
+      : root(root_folder),
+        disk(shared_disk),
+        git(root),
+        ledger(root + "/" + std::string(kFolderName), root),
+        segments(ledger.folder, git),
+        receipts(ledger, segments, git, disk),
+        journal(git, disk),
+        paths(git, home),
+        files(paths) {}
+  Repository(const Repository&) = delete;
+  Repository& operator=(const Repository&) = delete;
+
+  // Catches up first.
+  Viewer view() {
+    ledger.log.catch_up();
+    return {ledger.log, files};
+  }
+
+  // Appends durably, behind any receipts that wait. The caller holds the lock.
+  void append(std::string_view lines, Millis now);
+
+  std::string root;
+  Disk& disk;
+  Git git;
+  Ledger ledger;
+  Segments segments;
+  Receipts receipts;
+  Journal journal;
+  Paths paths;
+  FileChecker files;
+  SearchIndex search;
+  DeadEndIndex dead_ends;
+};
+
+}  // namespace worklog
