@@ -7,6 +7,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package.json)
 project(worklog VERSION ${version} LANGUAGES C CXX)
 
 option(WORKLOG_TESTS "Build the unit tests and the benchmark's helpers" ON)
+option(WORKLOG_UNITY "Compile each folder as one unit, which is three times quicker" ON)
 option(WORKLOG_WERROR "Treat warnings as errors" OFF)
 option(WORKLOG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(WORKLOG_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
@@ -49,6 +50,13 @@ target_link_libraries(worklog_core PUBLIC worklog_libraries ${CMAKE_DL_LIBS} $<$
 target_compile_options(worklog_core PUBLIC -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
   -Wno-missing-field-initializers $<$<BOOL:${WORKLOG_WERROR}>:-Werror>)
 set_source_files_properties(src/support/version.cpp PROPERTIES COMPILE_DEFINITIONS WORKLOG_VERSION="${version}")
+
+set_target_properties(worklog_core PROPERTIES UNITY_BUILD ${WORKLOG_UNITY} UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 
 # The OpenCode plugin is a script that linters can read, and `init` carries it as a string.
 file(READ src/agents/opencode_plugin.js plugin)

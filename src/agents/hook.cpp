@@ -126,7 +126,7 @@ std::string notes_on(const std::string& file, Repository& repository, const View
   return text;
 }
 
-Json after_tool(Repository& repository, const HookEvent& event, Millis now) {
+Json on_file_use(Repository& repository, const HookEvent& event, Millis now) {
   const std::vector<std::string> files = touched_files(repository, event);
   if (files.empty()) return {};
   const Viewer viewer = repository.view();
@@ -208,7 +208,7 @@ Json answer_hook(Settings settings, const Client& configured, const Json& payloa
     case Moment::start: return on_start(workspace, folder, event);
     case Moment::prompt: return on_prompt(workspace, folder, event);
     case Moment::before_tool: return stamp(event);
-    case Moment::after_tool: return after_tool(*repository, event, workspace.now());
+    case Moment::after_tool: return on_file_use(*repository, event, workspace.now());
     default: return on_stop(*repository, event, workspace.now());
   }
 }

@@ -10,9 +10,9 @@
 namespace worklog {
 namespace {
 
-class Scanner {
+class TomlScanner {
  public:
-  explicit Scanner(std::string_view text)
+  explicit TomlScanner(std::string_view text)
       : text_(text), at_(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0) {}
 
   std::vector<TomlStatement> statements() {
@@ -128,6 +128,6 @@ class Scanner {
 
 }  // namespace
 
-std::vector<TomlStatement> toml_outline(std::string_view text) { return Scanner(text).statements(); }
+std::vector<TomlStatement> toml_outline(std::string_view text) { return TomlScanner(text).statements(); }
 
 }  // namespace worklog

@@ -8,7 +8,7 @@ namespace {
 
 // Two files of this size hold some 8,000 writes, and add only milliseconds to a start.
 constexpr std::uint64_t kFileBytes = std::uint64_t{2} << 20;
-constexpr Millis kLockPatience = 500;
+constexpr Millis kJournalPatience = 500;
 
 std::string older_file(const LogFolder& folder) { return folder.path() + "/older.jsonl"; }
 
@@ -32,7 +32,7 @@ std::optional<LogFolder> Journal::folder() {
 void Journal::copy(std::string_view line) noexcept {
   try {
     const auto place = folder();
-    const auto lock = place ? place->try_lock(kLockPatience) : std::nullopt;
+    const auto lock = place ? place->try_lock(kJournalPatience) : std::nullopt;
     if (!place || !lock) return;
     const std::uint64_t size = platform::stamp_of(place->main_file()).size;
     if (size > 0 && size + line.size() > kFileBytes)

@@ -9,7 +9,7 @@
 namespace worklog {
 namespace {
 
-constexpr Millis kLockPatience = 30 * kSecond;
+constexpr Millis kWriterPatience = 30 * kSecond;
 
 void create_if_absent(const std::string& path, std::string_view content) {
   if (!platform::exists(path)) platform::replace_file(path, content, platform::Durability::scratch);
@@ -72,7 +72,7 @@ std::optional<platform::File> LogFolder::try_lock(Millis patience) const {
 }
 
 platform::File LogFolder::lock() const {
-  std::optional<platform::File> file = try_lock(kLockPatience);
+  std::optional<platform::File> file = try_lock(kWriterPatience);
   if (!file) throw Error("another process has held {} for 30 seconds; nothing was written", local("lock"));
   return std::move(*file);
 }

@@ -8,7 +8,7 @@ namespace {
 using platform::File;
 
 constexpr std::string_view kWaitingName = "receipts.jsonl";
-constexpr Millis kLockPatience = 200;
+constexpr Millis kReceiptPatience = 200;
 
 }  // namespace
 
@@ -44,7 +44,7 @@ bool Receipts::can_take_receipt(const std::string& path) {
 
 void Receipts::record(const std::string& line) noexcept {
   try {
-    const std::optional<File> lock = ledger_.folder.try_lock(kLockPatience);
+    const std::optional<File> lock = ledger_.folder.try_lock(kReceiptPatience);
     const std::optional<std::string> target = lock ? segments_.current() : std::nullopt;
     if (target && can_take_receipt(*target)) {
       append_lines(disk_, ledger_.folder, *target, line, platform::Durability::scratch);
