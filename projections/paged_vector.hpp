@@ -13,9 +13,9 @@ class PagedVector {
   T& operator[](std::uint32_t row) { return pages_[row / kPageRows][row % kPageRows]; }
   const T& operator[](std::uint32_t row) const { return pages_[row / kPageRows][row % kPageRows]; }
 
-  T& emplace_back() {
+  void push_back(T row) {
     if (size_++ % kPageRows == 0) pages_.emplace_back().reserve(kPageRows);
-    return pages_.back().emplace_back();
+    pages_.back().push_back(std::move(row));
   }
 
  private:

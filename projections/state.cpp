@@ -15,7 +15,7 @@ void State::replace(EventRef ref, const Event& event, Location location) {
   if (ref < folded_) folded_ = 0;
 }
 
-void State::fold() {
+[[gnu::flatten]] void State::fold() {
   if (folded_ == events_.size()) return;
   if (folded_ == 0 || events_.size() - folded_ > kLargestCatchUp) {
     folded_ = 0;

@@ -38,7 +38,7 @@ std::optional<Millis> parse_date(std::string_view text) {
   return std::chrono::sys_days{date}.time_since_epoch().count() * kDay;
 }
 
-std::optional<Millis> parse_instant(std::string_view text) {
+[[gnu::flatten]] std::optional<Millis> parse_instant(std::string_view text) {
   if (text.size() < 20 || text[13] != ':' || text[16] != ':') return std::nullopt;
   if (text[10] != 'T' && text[10] != 't' && text[10] != ' ') return std::nullopt;
   const auto date = parse_date(text.substr(0, 10));

@@ -1,6 +1,7 @@
 #include "src/log/event_parser.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "schema/ids.hpp"
 #include "schema/tools.hpp"
@@ -33,8 +34,14 @@ std::string_view text_of(element value) { return value.is_string() ? value.get_s
 // Task ids are printed unquoted, so nothing else may pass for one.
 std::string_view task_id_of(element value) {
   const std::string_view id = text_of(value);
-  const auto is_plain = [](char c) { return is_ascii_alnum(c) || c == '-' || c == '_' || c == '.'; };
-  return id.size() <= 64 && std::ranges::all_of(id, is_plain) ? id : "";
+  static constexpr auto kIsPlain = [] {
+    std::array<bool, 256> table{};
+    for (char c = 0; c < 127; ++c) table[c] = is_ascii_alnum(c) || is_one_of(c, "-_.");
+    return table;
+  }();
+  bool is_plain = id.size() <= 64;
+  for (const char c : id) is_plain &= kIsPlain[static_cast<unsigned char>(c)];
+  return is_plain ? id : "";
 }
 
 // A lone string stands for a list of one. Returns whether the value was either.
@@ -72,7 +79,7 @@ void add_prose(Event& event, element value) {
   for_each_item(value, [&](element item) { event.prose.push_back(text_of(item)); });
 }
 
-void read_rare_field(std::string_view key, element value, Event& event, Pending& pending) {
+[[gnu::noinline]] void read_rare_field(std::string_view key, element value, Event& event, Pending& pending) {
   if (key == "files") {
     for_each_item(value, [&](element item) { mention_file(event, item); });
   } else if (key == "decision" || key == "alternatives" || key == "consequences" || key == "intent" ||
@@ -209,7 +216,8 @@ Verdict EventParser::parse(const Line& line) {
 
 Verdict EventParser::parse(std::string_view text) { return parse_text(text, false); }
 
-Verdict EventParser::parse_text(std::string_view text, bool is_padded) {
+// Flattened, so that keys are compared with constants and not through calls.
+[[gnu::flatten]] Verdict EventParser::parse_text(std::string_view text, bool is_padded) {
   if (text.empty()) return {.kind = LineKind::blank};
   if (text[0] != '{') {
     if (is_conflict_marker(text))

@@ -127,7 +127,7 @@ void fit(FileContext& context, Millis now) {
 
 std::string to_text(const FileContext& context, Millis now) {
   if (context.total_tasks + context.page.total == 0)
-    return fmt::format("Nothing is linked to {}.\n", shown_path(context.path));
+    return fmt::format("Nothing is linked to {}\n", shown_path(context.path));
   return file_heading(context, now) + page_text(context.page, Placement::alone, EntryWriter(now));
 }
 

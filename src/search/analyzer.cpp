@@ -71,6 +71,13 @@ Analyzer::Analyzer(std::string_view languages) {
   }
 }
 
+Analyzer::Analysed Analyzer::look_up(std::string_view chunk) {
+  const Symbol known = chunks_.find_or_add(chunk);
+  if (known + 1 == chunk_starts_.size()) analyse(chunk);
+  return {.first_token = chunk_starts_[known],
+          .token_count = chunk_starts_[known + 1] - chunk_starts_[known]};
+}
+
 void Analyzer::analyse(std::string_view chunk) {
   add_compounds(chunk);
   for (std::size_t at = 0; at < chunk.size();) {

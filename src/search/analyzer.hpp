@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <bit>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
@@ -50,7 +52,7 @@ class Analyzer {
       while (end < text.size() && class_at(end) != kOtherByte) ++end;
       std::size_t last = end;
       while (class_at(last - 1) == kJoinerByte) --last;
-      for (const Token& token : tokens_of(text.substr(start, last - start))) visit(token, start);
+      for (const Token& token : tokens_at(text.substr(start), last - start)) visit(token, start);
       start = end;
     }
   }
@@ -73,10 +75,28 @@ class Analyzer {
   }();
 
   // A chunk is a run of letters and joiners. Each is analysed once, since stemming would otherwise dominate.
-  std::span<const Token> tokens_of(std::string_view chunk) {
-    const Symbol known = chunks_.find_or_add(chunk);
-    if (known + 1 == chunk_starts_.size()) analyse(chunk);
-    return {tokens_.data() + chunk_starts_[known], tokens_.data() + chunk_starts_[known + 1]};
+  struct Analysed {
+    std::uint64_t letters = 0;
+    std::uint32_t first_token = 0;
+    std::uint32_t token_count = 0;
+  };
+  Analysed look_up(std::string_view chunk);
+
+  // Most chunks fit a machine word, and the recent ones are found by that word alone.
+  std::span<const Token> tokens_at(std::string_view rest, std::size_t length) {
+    static_assert(std::endian::native == std::endian::little);
+    Analysed found;
+    if (length <= sizeof found.letters && rest.size() >= sizeof found.letters) {
+      std::uint64_t letters = 0;
+      std::memcpy(&letters, rest.data(), sizeof letters);
+      letters <<= 64 - 8 * length;
+      Analysed& recent = recent_[(letters ^ letters >> 32) * 0x9E37'79B9'7F4A'7C15 >> (64 - kRecentBits)];
+      if (recent.letters != letters) (recent = look_up(rest.substr(0, length))).letters = letters;
+      found = recent;
+    } else {
+      found = look_up(rest.substr(0, length));
+    }
+    return {tokens_.data() + found.first_token, found.token_count};
   }
   void analyse(std::string_view chunk);
   std::size_t add_identifier(std::string_view chunk, std::size_t begin);
@@ -87,6 +107,8 @@ class Analyzer {
 
   std::vector<std::shared_ptr<sb_stemmer>> stemmers_;
   bool drops_stop_words_ = false;
+  static constexpr int kRecentBits = 14;
+  std::vector<Analysed> recent_ = std::vector<Analysed>(1 << kRecentBits);
   Symbols terms_;
   Symbols chunks_;
   std::vector<std::uint32_t> chunk_starts_{0};

@@ -29,13 +29,16 @@ Child::Child(const std::vector<std::string>& arguments, std::string_view input) 
   OwnedHandle our_input;
   OwnedHandle our_output;
   OwnedHandle their_output;
-  const OwnedHandle nowhere(CreateFileW(L"NUL", GENERIC_WRITE, FILE_SHARE_WRITE, &inherited, OPEN_EXISTING, 0, nullptr));
+  const OwnedHandle nowhere(
+      CreateFileW(L"NUL", GENERIC_WRITE, FILE_SHARE_WRITE, &inherited, OPEN_EXISTING, 0, nullptr));
   DWORD written = 0;
   const bool has_pipes =
       CreatePipe(&their_input.value, &our_input.value, &inherited, 65536) != 0 &&
       CreatePipe(&our_output.value, &their_output.value, &inherited, 65536) != 0 &&
-      SetHandleInformation(our_input.value, HANDLE_FLAG_INHERIT, 0) != 0 && SetHandleInformation(our_output.value, HANDLE_FLAG_INHERIT, 0) != 0 &&
-      (input.empty() || WriteFile(our_input.value, input.data(), static_cast<DWORD>(input.size()), &written, nullptr) != 0);
+      SetHandleInformation(our_input.value, HANDLE_FLAG_INHERIT, 0) != 0 &&
+      SetHandleInformation(our_output.value, HANDLE_FLAG_INHERIT, 0) != 0 &&
+      (input.empty() ||
+       WriteFile(our_input.value, input.data(), static_cast<DWORD>(input.size()), &written, nullptr) != 0);
 
   std::string line;
   for (const std::string& argument : arguments) line += quoted_argument(argument);
@@ -47,8 +50,8 @@ Child::Child(const std::vector<std::string>& arguments, std::string_view input) 
   startup.hStdOutput = their_output.value;
   startup.hStdError = nowhere.value;
   PROCESS_INFORMATION started{};
-  if (!has_pipes || CreateProcessW(wide_path(arguments.front()).c_str(), command.data(), nullptr, nullptr, TRUE, CREATE_NO_WINDOW, nullptr, nullptr,
-                                   &startup, &started) == 0) {
+  if (!has_pipes || CreateProcessW(wide_path(arguments.front()).c_str(), command.data(), nullptr, nullptr,
+                                   TRUE, CREATE_NO_WINDOW, nullptr, nullptr, &startup, &started) == 0) {
     throw Error("cannot start {}: {}", arguments.front(), last_error_text());
   }
   CloseHandle(started.hThread);
@@ -67,7 +70,8 @@ std::size_t Child::read(char* buffer, std::size_t capacity) const {
 bool Child::speaks_within(int patience) const {
   for (const Millis deadline = steady_now() + patience; steady_now() < deadline; Sleep(10)) {
     DWORD available = 0;
-    if (PeekNamedPipe(handle_of(output_), nullptr, 0, nullptr, &available, nullptr) == 0 || available > 0) return true;
+    if (PeekNamedPipe(handle_of(output_), nullptr, 0, nullptr, &available, nullptr) == 0 || available > 0)
+      return true;
   }
   return false;
 }

@@ -34,7 +34,9 @@ std::vector<std::string> start_process(int /*argc*/, char** /*argv*/) {
 }
 
 std::string environment(const char* name) {
-  return narrow(filled_by([&](wchar_t* buffer, DWORD size) { return GetEnvironmentVariableW(wide(name).c_str(), buffer, size); }));
+  return narrow(filled_by([&](wchar_t* buffer, DWORD size) {
+    return GetEnvironmentVariableW(wide(name).c_str(), buffer, size);
+  }));
 }
 
 std::string home_folder() { return replace_all(environment("USERPROFILE"), "\\", "/"); }
@@ -42,16 +44,20 @@ std::string default_state_folder() { return local_application_data() + "/worklog
 std::string user_program_folder() { return local_application_data() + "/worklog/bin"; }
 
 std::string own_program_path() {
-  const std::string path = narrow_path(filled_by([](wchar_t* buffer, DWORD size) { return GetModuleFileNameW(nullptr, buffer, size); }));
+  const std::string path = narrow_path(
+      filled_by([](wchar_t* buffer, DWORD size) { return GetModuleFileNameW(nullptr, buffer, size); }));
   return real_path(path).value_or(path);
 }
 
 std::string shell_word(const std::string& path) {
-  // Clients run hooks in bash, cmd or PowerShell, which agree on no way of quoting a program. A path with forward
-  // slashes and no spaces needs none, and the old short names have no spaces.
-  const auto is_bare = [](std::string_view text) { return text.find_first_of(" &()^%$`';,=") == std::string_view::npos; };
+  // Clients run hooks in bash, cmd or PowerShell, which agree on no way of quoting a program. A path with
+  // forward slashes and no spaces needs none, and the old short names have no spaces.
+  const auto is_bare = [](std::string_view text) {
+    return text.find_first_of(" &()^%$`';,=") == std::string_view::npos;
+  };
   if (is_bare(path)) return path;
-  const std::string brief = narrow_path(filled_by([&](wchar_t* buffer, DWORD size) { return GetShortPathNameW(wide_path(path).c_str(), buffer, size); }));
+  const std::string brief = narrow_path(filled_by(
+      [&](wchar_t* buffer, DWORD size) { return GetShortPathNameW(wide_path(path).c_str(), buffer, size); }));
   return !brief.empty() && is_bare(brief) ? brief : '"' + path + '"';
 }
 
@@ -62,17 +68,22 @@ bool is_terminal(Stream stream) {
 
 std::size_t read_input(char* buffer, std::size_t capacity) {
   DWORD count = 0;
-  return ReadFile(standard_handle(Stream::input), buffer, static_cast<DWORD>(capacity), &count, nullptr) != 0 ? count : 0;
+  return ReadFile(standard_handle(Stream::input), buffer, static_cast<DWORD>(capacity), &count, nullptr) != 0
+             ? count
+             : 0;
 }
 
 bool write_to(Stream stream, std::string_view bytes) {
   DWORD count = 0;
   if (is_terminal(stream)) {
     const std::wstring text = wide(bytes);
-    return WriteConsoleW(standard_handle(stream), text.data(), static_cast<DWORD>(text.size()), &count, nullptr) != 0;
+    return WriteConsoleW(standard_handle(stream), text.data(), static_cast<DWORD>(text.size()), &count,
+                         nullptr) != 0;
   }
   for (; !bytes.empty(); bytes.remove_prefix(count)) {
-    if (WriteFile(standard_handle(stream), bytes.data(), static_cast<DWORD>(bytes.size()), &count, nullptr) == 0) return false;
+    if (WriteFile(standard_handle(stream), bytes.data(), static_cast<DWORD>(bytes.size()), &count, nullptr) ==
+        0)
+      return false;
   }
   return true;
 }
@@ -83,11 +94,13 @@ Millis utc_offset(Millis instant) {
   FILETIME time{static_cast<DWORD>(ticks), static_cast<DWORD>(ticks >> 32)};
   SYSTEMTIME universal{};
   SYSTEMTIME local{};
-  if (FileTimeToSystemTime(&time, &universal) == 0 || SystemTimeToTzSpecificLocalTime(nullptr, &universal, &local) == 0 ||
+  if (FileTimeToSystemTime(&time, &universal) == 0 ||
+      SystemTimeToTzSpecificLocalTime(nullptr, &universal, &local) == 0 ||
       SystemTimeToFileTime(&local, &time) == 0) {
     return 0;
   }
-  return static_cast<Millis>((std::uint64_t{time.dwHighDateTime} << 32 | time.dwLowDateTime) - ticks) / 10'000;
+  return static_cast<Millis>((std::uint64_t{time.dwHighDateTime} << 32 | time.dwLowDateTime) - ticks) /
+         10'000;
 }
 
 std::string zone_name(Millis /*instant*/) {

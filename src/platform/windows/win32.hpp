@@ -24,7 +24,8 @@ inline std::wstring wide(std::string_view text) {
 inline std::string narrow(std::wstring_view text) {
   std::string result(text.size() * 3, '\0');
   const auto size = static_cast<int>(text.size());
-  result.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), size, result.data(), size * 3, nullptr, nullptr));
+  result.resize(
+      WideCharToMultiByte(CP_UTF8, 0, text.data(), size, result.data(), size * 3, nullptr, nullptr));
   return result;
 }
 
@@ -54,13 +55,16 @@ std::wstring filled_by(Fill fill) {
 inline std::string last_error_text() {
   const DWORD code = GetLastError();
   std::string text = narrow(filled_by([&](wchar_t* buffer, DWORD size) {
-    return FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr, code, 0, buffer, size, nullptr);
+    return FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr, code, 0,
+                          buffer, size, nullptr);
   }));
   text.erase(text.find_last_not_of(".\r\n ") + 1);
   return text.empty() ? "system error " + std::to_string(code) : text;
 }
 
-inline HANDLE handle_of(std::intptr_t stored) { return reinterpret_cast<HANDLE>(stored); }  // NOLINT(performance-no-int-to-ptr)
+inline HANDLE handle_of(std::intptr_t stored) {
+  return reinterpret_cast<HANDLE>(stored);
+}  // NOLINT(performance-no-int-to-ptr)
 
 // Closes on leaving the scope.
 struct OwnedHandle {
