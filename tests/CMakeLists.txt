@@ -1,0 +1,15 @@
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(worklog_tests ${unit_sources})
+target_link_libraries(worklog_tests PRIVATE worklog_core)
+target_compile_definitions(worklog_tests PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_options(worklog_tests PRIVATE -O0)
+set_target_properties(worklog_tests PROPERTIES UNITY_BUILD ${WORKLOG_UNITY})
+set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_test(NAME unit COMMAND worklog_tests)
+
+# The fuzz targets are plain functions, so that the unit tests can replay the inputs that once failed.
+target_sources(worklog_tests PRIVATE fuzz/targets.cpp)
+if(WORKLOG_FUZZ)
+  add_executable(worklog_fuzz fuzz/main.cpp fuzz/targets.cpp)
+  target_link_libraries(worklog_fuzz PRIVATE worklog_core -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,201 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "schema/limits.hpp"
+#include "src/agents/json_settings.hpp"
+#include "src/agents/marked_block.hpp"
+#include "src/agents/toml_outline.hpp"
+#include "src/import/beads.hpp"
+#include "src/json/parse.hpp"
+#include "src/mcp/server.hpp"
+#include "src/platform/filesystem.hpp"
+#include "src/platform/system.hpp"
+#include "src/report/period.hpp"
+#include "src/service/call.hpp"
+
+namespace worklog::fuzz {
+namespace {
+
+constexpr Millis kNow = 1'790'000'000'000;
+
+void must(bool holds, const char* property) {
+  if (!holds) throw std::logic_error(property);
+}
+
+LineReader::Source source_of(std::string_view input) {
+  return [input](char* buffer, std::size_t capacity) mutable {
+    const std::size_t count = input.copy(buffer, std::min<std::size_t>(capacity, 97));
+    input.remove_prefix(count);
+    return count;
+  };
+}
+
+class NoSync : public Disk {
+  void sync(const platform::File& /*file*/) override {}
+  void sync_folder(const std::string& /*path*/) override {}
+};
+
+// A folder for the life of the process, whose log each run starts afresh.
+class Sandbox {
+ public:
+  Sandbox()
+      : top_(std::filesystem::temp_directory_path() /
+             fmt::format("worklog-fuzz-{:x}", platform::random_bits())) {}
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox() {
+    std::error_code ignored;
+    std::filesystem::remove_all(top_, ignored);
+  }
+
+  Workspace with_log(std::string_view log) const {
+    const std::string root = top_.generic_string();
+    platform::make_folders(root + "/.worklog");
+    platform::remove_path(root + "/state/events.jsonl");
+    platform::replace_file(root + "/.worklog/events.jsonl", log, platform::Durability::scratch);
+    return Workspace({.root = root,
+                      .working_folder = root,
+                      .home = root + "/home",
+                      .state_folder = root + "/state",
+                      .clock = [] { return kNow; }},
+                     std::make_shared<NoSync>());
+  }
+
+ private:
+  std::filesystem::path top_;
+};
+
+Workspace workspace_with(std::string_view log) {
+  static const Sandbox sandbox;
+  return sandbox.with_log(log);
+}
+
+void read_log(std::string_view input) {
+  Workspace workspace = workspace_with(input);
+  const auto read = [&](Tool tool, Json arguments) {
+    const Reply reply = call_tool(workspace, tool, arguments, {.session = "s", .leaves_receipt = false});
+    must(!reply.is_error, "reading never gives up");
+    must(is_utf8(reply.text) && reply.text.size() <= limits::kResultBytes,
+         "a result is UTF-8 and within its size");
+    must(!contains(reply.text, "\x1b"), "no escape reaches a terminal");
+    const Reply as_json = call_tool(workspace, tool, arguments.set("format", "json"),
+                                    {.session = "s", .leaves_receipt = false});
+    must(!as_json.is_error, "reading as JSON never gives up");
+    return parse_json(as_json.text).value;
+  };
+  read(Tool::get_context, Json::object({{"focus", "proxy"}}));
+  read(Tool::session_status, Json::object());
+  read(Tool::activity_report, Json::object({{"period", "all"}}));
+  read(Tool::get_file_context, Json::object({{"path", "."}}));
+  const Json list = read(Tool::list_tasks, Json::object({{"status", "all"}}));
+  for (const Json& task : list["tasks"].items()) read(Tool::get_task, Json::object({{"task", task["task"]}}));
+}
+
+void read_requests(std::string_view input) {
+  Workspace workspace = workspace_with(
+      R"({"at":"2026-09-21T00:00:00Z","tool":"log_entry","kind":"question","task":"t-aaaaaaaa","id":"eeee"})");
+  mcp::serve(workspace, source_of(input), [](std::string_view line) {
+    must(line.find('\n') == line.size() - 1 && parse_json(line).problem.empty(),
+         "each reply is one line of JSON");
+    return true;
+  });
+  must(workspace.repository().view().log().problems().total == 0, "all that was written can be read");
+}
+
+void fold_path(std::string_view input) {
+  const std::string once = normalize_path(input);
+  must(!once.empty() && !contains(once, "\\"), "a folded path has only forward slashes");
+  must(normalize_path(once) == once, "folding twice changes nothing");
+  Git git("/no/such/root");
+  Paths paths(git, "/no/such/home");
+  must(!paths.fold(input).empty(), "every path has a spelling");
+}
+
+void read_time(std::string_view input) {
+  if (const auto instant = parse_instant(input)) {
+    const auto again = parse_instant(format_instant(*instant));
+    must(!again || again == instant, "an instant survives being written");
+  }
+  try {
+    must(
+        window_for("", input.substr(0, input.find('\n')), input.substr(input.find('\n') + 1), kNow).length() >
+            0,
+        "a window is not empty");
+  } catch (const Error& error) {
+    must(is_utf8(error.what()), "a refusal is UTF-8");
+  }
+}
+
+void read_query(std::string_view input) {
+  if (!is_utf8(input)) return;
+  Analyzer analyzer("english,turkish");
+  const Query query = parse_query(analyzer, input);
+  const std::string snippet = snippet_of(analyzer, input, query);
+  must(is_utf8(snippet) && query.words.empty() == snippet.empty(), "a text matches itself");
+  for (const Phrase& phrase : query.phrases)
+    must(has_phrase(analyzer, input, phrase), "a text holds its own phrases");
+}
+
+void import_beads(std::string_view input) {
+  const BeadsFile file = read_beads(LineReader(source_of(input)));
+  const ImportPlan plan = plan_import(file, {});
+  must(plan.imported + plan.tombstones + plan.skipped.size() == file.records.size() + file.skipped.size(),
+       "every record is accounted for");
+  Workspace workspace = workspace_with(plan.lines);
+  const Viewer viewer = workspace.repository().view();
+  must(viewer.log().problems().total == 0, "all that was imported can be read");
+  must(plan_import(file, viewer.state()).lines.empty(), "a second import adds nothing");
+}
+
+void edit_json(std::string_view input) {
+  std::optional<JsonSettings> settings;
+  try {
+    settings.emplace(std::string(input));
+  } catch (const Error&) {
+    return;
+  }
+  const std::string before = settings->text();
+  if (settings->has({"ours"})) return;
+  settings->set({"ours", "a"}, Json::array({1}));
+  must(settings->at({"ours"}).dump() == R"({"a":[1]})", "a setting reads back");
+  settings->remove({"ours"});
+  must(settings->text() == before, "removing a setting gives back the same bytes");
+  // Any member can go, wherever it stands.
+  const Json members = settings->at({});
+  for (const auto& member : members.members()) settings->remove({member.key});
+  must(settings->at({}).members().empty(), "every member can be removed");
+}
+
+void edit_settings(std::string_view input) {
+  edit_json(input);
+  const MarkedBlock block{"# begin", "# end", [](std::string_view line) { return line == "[ours]"; }};
+  std::size_t statements = 0;
+  try {
+    if (block.lines_in(input)) return;
+    must(block.removed_from(block.written_into(input, {"[ours]"})) == input,
+         "removing a block gives back the same bytes");
+    statements = toml_outline(input).size();
+  } catch (const Error&) {
+    return;
+  }
+  must(toml_outline(block.written_into(input, {"[ours]"})).size() == statements + 1,
+       "a table can be added to any TOML");
+}
+
+}  // namespace
+
+std::span<const Target> targets() {
+  static constexpr auto kTargets = std::to_array<Target>({{"log", read_log},
+                                                          {"request", read_requests},
+                                                          {"path", fold_path},
+                                                          {"time", read_time},
+                                                          {"query", read_query},
+                                                          {"import", import_beads},
+                                                          {"settings", edit_settings}});
+  return kTargets;
+}
+
+}  // namespace worklog::fuzz
