@@ -1,0 +1,211 @@
+// worklog beside the parsing floor, jq and @modelcontextprotocol/server-memory, on logs of several sizes.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { Author, taskId, writeLines, yearOfWork } from "./logs.js";
+import { figure, medians, milliseconds, printTable, program, Scratch } from "./measure.js";
+
+/** @typedef {Record<string, number>} Figures */
+
+const floorProgram = path.resolve("build/bench/worklog_floor");
+const peerCommand = [
+  process.execPath,
+  path.resolve("bench/node_modules/@modelcontextprotocol/server-memory/dist/index.js"),
+];
+// It reads its file into one string, which a million events would overflow.
+const peerLimit = 100_000;
+const author = new Author();
+const query = [20, 200, 2000].map((rank) => author.vocabulary[rank]).join(" ");
+
+/**
+ * @param {Scratch} scratch
+ * @param {number} count
+ * @returns {Promise<Figures>}
+ */
+async function measureStart(scratch, count) {
+  /** @type {import("./measure.js").Server[]} */
+  const servers = [];
+  const start = () => servers[servers.push(scratch.serve()) - 1].call("get_context");
+  const [first, floor] = await medians(count > 100_000 ? 5 : 15, start, () => scratch.run(floorProgram, [scratch.log]));
+  const peak = servers[0].peakMegabytes();
+  await Promise.all(servers.map((server) => server.close()));
+  const [jq] = await medians(count > 100_000 ? 1 : 3, () =>
+    scratch.run("jq", ["-c", 'select(.tool=="none")', scratch.log]),
+  );
+  return {
+    "Spawn to first briefing": first,
+    "The floor": floor,
+    "jq, one filter": jq,
+    "Peak MB before a search": peak,
+  };
+}
+
+/**
+ * @param {Scratch} scratch
+ * @returns {Promise<Figures>}
+ */
+async function measureCalls(scratch) {
+  const server = scratch.serve();
+  await server.call("get_context");
+  /** @type {Figures} */
+  const figures = {};
+  /** @type {(label: string, runs: number, tool: string, args?: () => object) => Promise<void>} */
+  const time = async (label, runs, tool, args = () => ({})) => {
+    [figures[label]] = await medians(runs, () => server.call(tool, args()));
+  };
+  const newTask = () => ({ title: author.text(7), body: author.text(40) });
+  await time("Warm briefing", 101, "get_context");
+  await time("get_task", 41, "get_task", () => ({ task: taskId(50) }));
+  await time("session_status", 41, "session_status");
+  await time("log_work", 101, "log_work", () => ({ summary: author.text(40) }));
+  await time("First create_task, which indexes the dead ends", 1, "create_task", newTask);
+  await time("Later create_task", 101, "create_task", newTask);
+  await server.close();
+
+  const searcher = scratch.serve();
+  await searcher.call("get_context");
+  figures["First search"] = await milliseconds(() => searcher.call("search", { query }));
+  [figures["Later search"]] = await medians(41, () => searcher.call("search", { query }));
+  figures["Peak MB after a search"] = searcher.peakMegabytes();
+  await searcher.close();
+  return figures;
+}
+
+/**
+ * @param {Scratch} scratch
+ * @returns {Promise<Figures>}
+ */
+async function measureFourWriters(scratch) {
+  const servers = [0, 1, 2, 3].map(() => scratch.serve());
+  await Promise.all(servers.map((server) => server.call("get_context")));
+  const write = async (/** @type {import("./measure.js").Server} */ server) => {
+    for (let n = 0; n < 50; n++) await server.call("log_work", { summary: "One of four writers" });
+  };
+  const time = await milliseconds(() => Promise.all(servers.map(write)));
+  await Promise.all(servers.map((server) => server.close()));
+  return {
+    "Four writers, 50 writes each": time,
+    "Of those 200, kept": Number(scratch.run("grep", ["-c", "One of four writers", scratch.log])),
+  };
+}
+
+/**
+ * @param {Scratch} scratch
+ * @param {number} count
+ * @returns {Promise<Figures>}
+ */
+async function measureHooks(scratch, count) {
+  let session = 0;
+  /** @type {(name: string, more?: object) => () => string} */
+  const hook = (name, more) => () =>
+    scratch.run(
+      program,
+      ["hook", "--client", "claude"],
+      JSON.stringify({ hook_event_name: name, session_id: `s${session++}`, cwd: scratch.dir, ...more }),
+    );
+  const actions = {
+    "--version": () => scratch.run(program, ["--version"]),
+    "The floor, beside the hooks": () => scratch.run(floorProgram, [scratch.log]),
+    "Hook: session start": hook("SessionStart"),
+    "Hook: stamp": hook("PreToolUse", { tool_name: "mcp__worklog__log_work", tool_input: {} }),
+    "Hook: file notes": hook("PostToolUse", { tool_name: "Read", tool_input: { file_path: "src/module7.c" } }),
+    "Hook: stop": hook("Stop"),
+  };
+  const times = await medians(count > 10_000 ? 3 : 21, ...Object.values(actions));
+  return Object.fromEntries(Object.keys(actions).map((label, index) => [label, times[index]]));
+}
+
+/**
+ * @param {Scratch} scratch
+ * @param {number} count
+ * @returns {Promise<Figures>}
+ */
+async function measurePeer(scratch, count) {
+  if (count > peerLimit) return {};
+  const entities = [...yearOfWork(count)].map(({ id, tool, title, body, decision, summary, alternatives = [] }) => ({
+    type: "entity",
+    name: id,
+    entityType: tool,
+    observations: [title, body, decision, summary, ...alternatives].filter(Boolean),
+  }));
+  writeLines(scratch.env.MEMORY_FILE_PATH, entities);
+  /** @type {import("./measure.js").Server[]} */
+  const servers = [];
+  const [first] = await medians(3, () =>
+    servers[servers.push(scratch.serve(peerCommand)) - 1].call("open_nodes", { names: [entities[0].name] }),
+  );
+  const peak = servers[0].peakMegabytes();
+  const [search, write] = await medians(
+    3,
+    () => servers[0].call("search_nodes", { query: author.vocabulary[2000] }),
+    () =>
+      servers[0].call("create_entities", {
+        entities: [{ name: author.uuid(), entityType: "note", observations: [author.text(40)] }],
+      }),
+  );
+  await Promise.all(servers.map((server) => server.close()));
+  return { "Peer: spawn to first read": first, "Peer: peak MB": peak, "Peer: search": search, "Peer: write": write };
+}
+
+/** @param {Map<number, Figures>} results */
+function printTargets(results) {
+  /** @type {(label: string, count?: number) => number} */
+  const at = (label, count = 100_000) => results.get(count)?.[label] ?? NaN;
+  const [start, jq] = [at("Spawn to first briefing"), at("jq, one filter")];
+  const slowestHook = Math.max(
+    ...["session start", "stamp", "file notes", "stop"].map((name) => at(`Hook: ${name}`, 10_000)),
+  );
+  /** @type {[string, number, number, number][]} */
+  const targets = [
+    ["First briefing / the floor", start / at("The floor"), 2.5, 1.25],
+    ["jq / first briefing", jq / start, 10, 20],
+    ["Peer's first read / first briefing", at("Peer: spawn to first read") / start, 10, 20],
+    ["Peak MB", at("Peak MB before a search"), 40, 16],
+    ["Peak MB at 1,000,000", at("Peak MB before a search", 1e6), 250, NaN],
+    ["First briefing at 1,000,000 / at 100,000", at("Spawn to first briefing", 1e6) / start, 12, 10],
+    ["jq / warm briefing", jq / at("Warm briefing"), 100, 1000],
+    ["jq / later search", jq / at("Later search"), 100, 1000],
+    ["First search / jq", at("First search") / jq, 0.75, 0.3],
+    ["log_work / at 1,000", at("log_work") / at("log_work", 1000), 1.5, 1],
+    ["Later create_task / at 1,000", at("Later create_task") / at("Later create_task", 1000), 1.5, 1],
+    [
+      "Slowest hook at 10,000 / (5 x --version + 2.5 x the floor)",
+      slowestHook / (5 * at("--version", 10_000) + 2.5 * at("The floor, beside the hooks", 10_000)),
+      1,
+      0.5,
+    ],
+  ];
+  const rows = targets.map(([label, value, must, goal]) => {
+    const holds = goal > must ? value >= must : value <= must;
+    if (!holds && !Number.isNaN(value)) process.exitCode = 1;
+    return [
+      label,
+      figure(value) + (holds || Number.isNaN(value) ? "" : " MISSED"),
+      String(must),
+      Number.isNaN(goal) ? "" : String(goal),
+    ];
+  });
+  printTable([["At 100,000 events, unless said", "Measured", "Must", "Goal"], ...rows]);
+}
+
+const counts = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000, 100_000, 1_000_000];
+/** @type {Map<number, Figures>} */
+const results = new Map();
+for (const count of counts) {
+  console.error(`Measuring ${count} events`);
+  const scratch = new Scratch();
+  writeLines(scratch.log, yearOfWork(count));
+  /** @type {Figures} */
+  const figures = { "Size of the log, MB": fs.statSync(scratch.log).size / 2 ** 20 };
+  for (const measure of [measureStart, measureHooks, measureCalls, measureFourWriters, measurePeer])
+    Object.assign(figures, await measure(scratch, count));
+  results.set(count, figures);
+  scratch.remove();
+}
+console.log(`${os.cpus().length} x ${os.cpus()[0].model}\n`);
+printTargets(results);
+const labels = Object.keys(results.get(counts[0]) ?? {});
+printTable([
+  ["Milliseconds, unless said", ...counts.map((count) => count.toLocaleString("en"))],
+  ...labels.map((label) => [label, ...counts.map((count) => figure(results.get(count)?.[label]))]),
+]);

@@ -1,0 +1,111 @@
+// Scratch repositories, servers and stopwatches.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import readline from "node:readline";
+
+export const program = path.resolve(process.env.WORKLOG_BIN ?? "build/worklog");
+
+export class Scratch {
+  constructor() {
+    this.top = fs.mkdtempSync(path.join(os.tmpdir(), "worklog-bench-"));
+    this.dir = `${this.top}/repo`;
+    this.log = `${this.dir}/.worklog/events.jsonl`;
+    this.env = { PATH: process.env.PATH, HOME: this.top, MEMORY_FILE_PATH: `${this.top}/memory.jsonl` };
+    fs.mkdirSync(path.dirname(this.log), { recursive: true });
+    fs.writeFileSync(`${this.top}/.gitconfig`, "[user]\nname = Ada\nemail = ada@example.com\n");
+    this.run("git", ["init", "-q"]);
+    this.run("git", ["commit", "-q", "--allow-empty", "-m", "start"]);
+  }
+
+  /**
+   * @param {string} file
+   * @param {string[]} args
+   * @param {string} [input]
+   */
+  run(file, args, input) {
+    return execFileSync(file, args, { cwd: this.dir, env: this.env, input, encoding: "utf8" });
+  }
+
+  serve(command = [program, "serve"]) {
+    return new Server(command, this);
+  }
+
+  remove() {
+    fs.rmSync(this.top, { recursive: true });
+  }
+}
+
+export class Server {
+  /**
+   * @param {string[]} command
+   * @param {Scratch} scratch
+   */
+  constructor(command, scratch) {
+    this.process = spawn(command[0], command.slice(1), {
+      cwd: scratch.dir,
+      env: scratch.env,
+      stdio: ["pipe", "pipe", "ignore"],
+    });
+    this.replies = readline.createInterface({ input: this.process.stdout })[Symbol.asyncIterator]();
+  }
+
+  /**
+   * @param {string} name
+   * @param {object} args
+   * @returns {Promise<string>}
+   */
+  async call(name, args = {}) {
+    this.process.stdin.write(
+      `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } })}\n`,
+    );
+    const { value } = await this.replies.next();
+    const { result } = JSON.parse(value);
+    if (!result || result.isError) throw new Error(`${name}: ${value}`);
+    return result.content[0].text;
+  }
+
+  peakMegabytes() {
+    return Number(fs.readFileSync(`/proc/${this.process.pid}/status`, "utf8").match(/VmHWM:\s+(\d+)/)?.[1]) / 1024;
+  }
+
+  async close() {
+    this.process.stdin.end();
+    await once(this.process, "close");
+  }
+}
+
+/** @param {() => unknown} action */
+export async function milliseconds(action) {
+  const started = performance.now();
+  await action();
+  return performance.now() - started;
+}
+
+/** @param {number[]} values */
+export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+
+/**
+ * The median time of each action. They take turns, so that a noisy moment touches all alike.
+ * @param {number} runs
+ * @param {...(() => unknown)} actions
+ */
+export async function medians(runs, ...actions) {
+  const times = actions.map(() => /** @type {number[]} */ ([]));
+  for (let run = 0; run < runs; run++) {
+    for (const [index, action] of actions.entries()) times[index].push(await milliseconds(action));
+  }
+  return times.map(median);
+}
+
+/** @param {number | undefined} value */
+export const figure = (value) =>
+  value === undefined || Number.isNaN(value) ? "" : value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0);
+
+/** @param {string[][]} rows The first is the heading. */
+export function printTable([heading, ...rows]) {
+  for (const row of [heading, heading.map(() => "---"), ...rows]) console.log(`| ${row.join(" | ")} |`);
+  console.log();
+}
