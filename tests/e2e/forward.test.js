@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { program, Repo, Server, snapshot } from "./harness.js";
+import { answer, makeCertificate, startReceiver } from "./receiver.js";
+
+async function setUp(t) {
+  const repo = new Repo(t);
+  const receiver = await startReceiver(t);
+  return { repo, receiver, server: repo.serve({ env: receiver.env }) };
+}
+const stored = (repo) => repo.events().flatMap(({ summary }) => summary ?? []);
+
+test("each write is posted as stored, under the receiver's session", async (t) => {
+  const { repo, receiver, server } = await setUp(t);
+  await server.call("log_work", { summary: "one" });
+  await server.call("get_context");
+  await server.call("log_entry", { kind: "rule", scope: "user", body: "Private." });
+  await server.call("log_work", { summary: "two" });
+  await server.call("log_work", { summary: "three", _session: "another" });
+  assert.deepEqual(
+    receiver.seen.map(({ body }) => [body.summary, body.sessionId]),
+    [
+      ["one", undefined],
+      ["two", "theirs-1"],
+      ["three", undefined],
+    ],
+  );
+  const { path, headers, body } = receiver.seen[1];
+  assert.deepEqual(
+    [path, headers.authorization, headers["content-type"]],
+    ["/api/agent/events", "Bearer made-up-key", "application/json"],
+  );
+  assert.deepEqual(body, { ...repo.events()[2], sessionId: "theirs-1" });
+  assert.equal((await server.request("tools/list")).result.tools[0].annotations.openWorldHint, true);
+});
+
+const failures = {
+  "a server error": [answer(503, {}), true],
+  "a wrong key": [answer(401, { error: "made-up-key is unknown" }), true],
+  "a redirect": [answer(307, "", { Location: "/elsewhere" }), true],
+  "a login page": [answer(200, "<html>"), true],
+  "an endless body": [(response) => response.writeHead(200).write("x".repeat(5e6)), true],
+  silence: [() => {}, true],
+  "a refusal": [answer(200, { success: false, error: "quota" }), false],
+  "a bad request": [answer(422, {}), false],
+};
+for (const [name, [failure, goesAgain]] of Object.entries(failures)) {
+  test(`after ${name} the event is saved, and ${goesAgain ? "goes again first" : "is not sent again"}`, async (t) => {
+    const { repo, receiver, server } = await setUp(t);
+    receiver.answers.push(failure);
+    const error = await server.refusal("log_work", { summary: "one, with made-up-key" });
+    assert.match(error, /The event is saved/);
+    assert.doesNotMatch(error + JSON.stringify(snapshot(repo.top, /^objects$/)), /made-up-key/);
+    await server.call("log_work", { summary: "two" });
+    const [one, two] = repo.events().map(({ id }) => id);
+    assert.deepEqual(
+      receiver.seen.map(({ body }) => body.id),
+      goesAgain ? [one, one, two] : [one, two],
+    );
+  });
+}
+
+test("repeating a failed call resends its event and makes no second one", async (t) => {
+  const { repo, receiver, server } = await setUp(t);
+  receiver.answers.push(answer(503, {}), answer(200, { success: false }));
+  await server.refusal("log_work", { summary: "one" });
+  await server.refusal("log_work", { summary: "one" });
+  await server.call("log_work", { summary: "one" });
+  assert.deepEqual([stored(repo), new Set(receiver.seen.map(({ body }) => body.id)).size], [["one"], 1]);
+  await server.call("log_work", { summary: "one" });
+  assert.deepEqual(stored(repo), ["one", "one"]);
+});
+
+test("going back to a status while the receiver is down is a new event", async (t) => {
+  const { receiver, server } = await setUp(t);
+  const task = await server.task("T");
+  receiver.stop();
+  for (const status of ["doing", "blocked", "doing"]) await server.refusal("update_progress", { task, status });
+  assert.equal((await server.read("get_task", { task })).status, "doing");
+});
+
+test("push sends what waited, in order, even after git has taken it from the log", async (t) => {
+  const { repo, receiver: down } = await setUp(t);
+  down.stop();
+  for (const summary of ["one", "two", "two"]) repo.call("log_work", { summary }, { env: down.env, status: 1 });
+  assert.match(repo.cli(["push"], { env: down.env, status: 1 }), /Sent 0 events; 2 waiting/);
+  repo.write(".worklog/events.jsonl", "");
+  const receiver = await startReceiver(t);
+  for (let run = 0; run < 2; run++)
+    assert.equal(
+      await new Server([program, "push"], { cwd: repo.dir, env: { ...repo.env, ...receiver.env } }).exited,
+      0,
+    );
+  assert.deepEqual(receiver.summaries(), ["one", "two"]);
+});
+
+test("HTTPS needs a trusted certificate", async (t) => {
+  const repo = new Repo(t);
+  const certificate = makeCertificate(repo);
+  const receiver = await startReceiver(t, certificate);
+  assert.match(await repo.serve({ env: receiver.env }).refusal("log_work", { summary: "one" }), /certificate/i);
+  assert.deepEqual(receiver.seen, []);
+  await repo.serve({ env: { ...receiver.env, SSL_CERT_FILE: certificate.file } }).call("log_work", { summary: "two" });
+  assert.deepEqual(receiver.summaries(), ["one", "two"]);
+});
+
+test("a key cannot add a header", async (t) => {
+  const { repo, receiver } = await setUp(t);
+  const server = repo.serve({ env: { ...receiver.env, WORKLOG_API_KEY: "a\r\nX-Extra: b" } });
+  assert.match(await server.refusal("log_work", { summary: "one" }), /WORKLOG_API_KEY/);
+  assert.deepEqual(receiver.seen, []);
+});

@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Repo } from "./harness.js";
+
+function seeded(seed) {
+  let state = seed;
+  return (items) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return items[(state >>> 16) % items.length];
+  };
+}
+
+// Each clone keeps one server running while git rewrites the files under it.
+async function play(t, seed, withSegments) {
+  const pick = seeded(seed);
+  const origin = new Repo(t);
+  origin.cli(withSegments ? ["init", "--segments"] : ["init"]);
+  // As on a host that ignores merge=union.
+  if (withSegments) origin.write(".worklog/.gitattributes", "");
+  origin.commit();
+  const clones = [0, 1, 2].map(() => new Repo(t, { from: origin }));
+  const servers = new Map(clones.map((clone) => [clone, clone.serve()]));
+  const written = [];
+
+  const write = async (clone) => {
+    const server = servers.get(clone);
+    const { tasks } = await server.read("list_tasks", { status: "all" });
+    const text = `text${written.length}`;
+    written.push(text);
+    if (tasks.length === 0 || pick([true, false, false])) await server.task(text);
+    else
+      await server.call("update_progress", {
+        task: tasks[tasks.length >> 1].task,
+        status: pick(["todo", "doing", "done"]),
+        summary: text,
+      });
+    clone.commit();
+  };
+  const bringIn = {
+    merge: (clone, ref) => clone.git("merge", "-q", "--no-edit", ref),
+    rebase: (clone, ref) => clone.git("rebase", "-q", ref),
+    squash: (clone, ref) => [clone.git("merge", "-q", "--squash", ref), clone.commit()],
+    cherryPick: (clone, ref) =>
+      clone.git(
+        "cherry-pick",
+        "--keep-redundant-commits",
+        "--allow-empty",
+        clone.git("rev-list", "-1", "--no-merges", ref).trim(),
+      ),
+  };
+
+  for (let step = 0; step < 24; step++) {
+    const clone = pick(clones);
+    const action = pick(["write", "branch", "fetch"]);
+    const how = pick(Object.keys(bringIn));
+    if (action === "write") {
+      await write(clone);
+    } else if (action === "branch") {
+      clone.git("switch", "-qc", `side${step}`);
+      await write(clone);
+      await write(clone);
+      clone.git("switch", "-q", "main");
+      await write(clone);
+      bringIn[how](clone, `side${step}`);
+      if (how === "cherryPick") bringIn.merge(clone, `side${step}`);
+    } else {
+      clone.git("fetch", "-q", pick(clones).dir, "main");
+      bringIn[how](clone, "FETCH_HEAD");
+    }
+  }
+  for (const [into, from] of [
+    [0, 1],
+    [0, 2],
+    [1, 0],
+    [2, 0],
+  ])
+    clones[into].git("pull", "-q", "--no-rebase", "--no-edit", clones[from].dir, "main");
+
+  const states = [];
+  for (const [clone, server] of servers) {
+    const state = [];
+    for (const { task } of (await server.read("list_tasks", { status: "all" })).tasks)
+      state.push(await server.read("get_task", { task }));
+    assert.deepEqual(
+      state.flatMap(({ title, entries }) => [title, ...entries.map(({ body }) => body)]).sort(),
+      written.sort(),
+    );
+    clone.cli(["verify"]);
+    states.push(state);
+  }
+  assert.deepEqual(states.slice(1), [states[0], states[0]]);
+}
+
+for (const withSegments of [false, true]) {
+  for (const seed of [1, 2, 3]) {
+    test(`every clone ends the same, with no event lost: ${withSegments ? "segments" : "one file"}, seed ${seed}`, (t) =>
+      play(t, seed, withSegments));
+  }
+}
