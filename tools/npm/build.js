@@ -142,7 +142,9 @@ async function builtProgram(packageFolder, programName, signals) {
   try {
     fs.mkdirSync(workFolder, { recursive: true });
   } catch (cause) {
-    throw new Error(`cannot write to the cache ${cacheFolder()} (${cause}). Make it writable, and start again.`, { cause });
+    throw new Error(`cannot write to the cache ${cacheFolder()} (${cause}). Make it writable, and start again.`, {
+      cause,
+    });
   }
   const interruption = new AbortController();
   const interrupt = () => interruption.abort();
