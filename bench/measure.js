@@ -10,9 +10,13 @@ export const program = path.resolve(process.env.WORKLOG_BIN ?? "build/worklog");
 
 export class Scratch {
   constructor() {
+    /** @type {string} */
     this.top = fs.mkdtempSync(path.join(os.tmpdir(), "worklog-bench-"));
+    /** @type {string} */
     this.dir = `${this.top}/repo`;
+    /** @type {string} */
     this.log = `${this.dir}/.worklog/events.jsonl`;
+    /** @type {{PATH?: string, HOME: string, MEMORY_FILE_PATH: string}} */
     this.env = { PATH: process.env.PATH, HOME: this.top, MEMORY_FILE_PATH: `${this.top}/memory.jsonl` };
     fs.mkdirSync(path.dirname(this.log), { recursive: true });
     fs.writeFileSync(`${this.top}/.gitconfig`, "[user]\nname = Ada\nemail = ada@example.com\n");

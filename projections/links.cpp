@@ -61,16 +61,23 @@ std::vector<Link> task_links(const State& state, TaskRef task) {
 std::vector<Link> entry_links(const State& state, EventRef entry) {
   const EventIndex& events = state.events();
   Timeline calls;
-  for (const EventRef ref : state.entries().amendments(entry)) {
-    if (events[ref].tool == Tool::link_files) calls.push_back(ref);
-  }
-  if (calls.empty() && events.references(entry).empty()) return {};
-  if (const TaskRef task = events[entry].task; task != kNone) {
-    for (const EventRef ref : state.files().relinks(task)) {
-      if (events.before(entry, ref)) calls.push_back(ref);
+  const auto add_calls_on_task = [&](EventRef linker) {
+    for (const Reference& reference : events.references(linker)) {
+      if (!reference.is_link()) continue;
+      const auto [hashed, unlinked] = state.files().relink(events[entry].task, reference.target);
+      for (const EventRef call : {hashed, unlinked}) {
+        if (call != kNone && events.before(entry, call)) calls.push_back(call);
+      }
     }
+  };
+  add_calls_on_task(entry);
+  for (const EventRef ref : state.entries().amendments(entry)) {
+    if (events[ref].tool != Tool::link_files) continue;
+    calls.push_back(ref);
+    add_calls_on_task(ref);
   }
   events.sort(calls);
+  calls.erase(std::ranges::unique(calls).begin(), calls.end());
 
   LinkSet links;
   for (const Reference& reference : events.references(entry)) links.apply(reference);

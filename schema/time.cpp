@@ -50,7 +50,8 @@ std::optional<Millis> parse_date(std::string_view text) {
   Millis fraction = 0;
   std::size_t next = 19;
   if (text[next] == '.') {
-    for (Millis scale = 100; ++next < text.size() && is_digit(text[next]); scale /= 10) {
+    ++next;
+    for (Millis scale = 100; next < text.size() && is_digit(text[next]); ++next, scale /= 10) {
       fraction += (text[next] - '0') * scale;
     }
     if (next == 20) return std::nullopt;

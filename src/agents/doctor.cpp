@@ -71,8 +71,8 @@ std::string program_for(const std::string& command) {
 
 bool answers_as_server(const std::vector<std::string>& command) {
   try {
-    platform::Child server(command, R"({"jsonrpc":"2.0","id":1,"method":"tools/list"})"
-                                    "\n");
+    const platform::Child server(command, R"({"jsonrpc":"2.0","id":1,"method":"tools/list"})"
+                                          "\n");
     std::string reply;
     std::string piece(16384, '\0');
     while (!contains(reply, "\n") && reply.size() < (1U << 20) && server.speaks_within(kServerPatience)) {
@@ -100,9 +100,10 @@ void check_server(const Found& found, const Edit& edit, const std::string& remed
   }
   if (found.owner != Owner::worklog) command = {"worklog", "serve"};
   command[0] = program_for(command[0]);
-  if (command[0].empty())
+  if (command[0].empty()) {
     return list.fail(fmt::format("the program of {} was not found", shown),
                      is_plain ? path_advice() : remedy);
+  }
   if (answers_as_server(command)) return list.pass(shown + " answers");
   list.fail(shown + " does not answer tools/list",
             fmt::format("Run it by hand to see why, or mend the entry in {}.", one_line(edit.file, 400)));
@@ -110,9 +111,10 @@ void check_server(const Found& found, const Edit& edit, const std::string& remed
 
 // Empty if the hook or the rules will work.
 std::string defect_of(const Found& found, const Edit& edit, const Scope& scope) {
-  if (found.owner == Owner::nobody)
+  if (found.owner == Owner::nobody) {
     return edit.type == Edit::Type::hook ? "lacks the hook for " + edit.path.back()
                                          : fmt::format("lacks {}", edit.what);
+  }
   if (edit.type == Edit::Type::rules && std::ranges::count_if(found.value.texts(), is_rule_line) < 4)
     return "lacks some of the four rules";
   if (edit.type != Edit::Type::hook) return {};
@@ -212,9 +214,10 @@ void check_log(Workspace& workspace, const Scope& scope, Checklist& list) {
     list.pass(counted(log.state().events().size(), "event") + " read");
     list.note(join(warnings, " "));
   }
-  if (!folder.is_in_use())
+  if (!folder.is_in_use()) {
     list.note(
         "there is no .worklog/ yet, so hooks stay silent. `worklog init`, or the first write, makes it.");
+  }
   if (scope.log_is_ignored)
     list.note("git ignores .worklog/, so the log is not shared or reviewed. All else works.");
   if (!repository.git.layout())

@@ -56,7 +56,7 @@ std::optional<Path> locate(const JsonSettings& settings, const Edit& edit) {
   const Json list = settings.at(edit.path);
   for (std::size_t index = 0; index < list.items().size(); ++index) {
     const Json& item = list.items()[index];
-    const Path path = extended(edit.path, std::to_string(index));
+    Path path = extended(edit.path, std::to_string(index));
     if (edit.type == Type::list_item ? is_same(item, edit.value) : is_our_handler(item, edit)) return path;
     for (std::size_t inner = 0; edit.type == Type::hook && inner < item["hooks"].items().size(); ++inner) {
       if (is_our_handler(item["hooks"].items()[inner], edit))
@@ -194,7 +194,7 @@ Found::Owner Editor::apply(const Edit& edit, bool adopts) {
 }
 
 std::optional<std::string> Editor::without(const Edit& edit, const std::string& text) const {
-  const std::optional<std::string> emptied =
+  std::optional<std::string> emptied =
       manifest_.was_users(edit.file) ? std::optional<std::string>("") : std::nullopt;
   if (edit.type == Type::whole_file) return emptied;
   if (!is_json(edit)) {

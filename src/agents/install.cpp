@@ -165,6 +165,19 @@ void create_log_folder(Repository& repository, const InstallOptions& options, Ru
   if (!options.with_segments) run.advise(segments_advice(repository, run.scope));
 }
 
+// The log stays; but if none was ever written, the folder that init made for it goes.
+void remove_unused_log_folder(const LogFolder& folder, const InstallOptions& options, Run& run) {
+  std::vector<std::string> names = platform::names_in(folder.path());
+  std::erase(names, "local");
+  const std::string attributes = folder.path() + "/.gitattributes";
+  if (names.size() != 1 || run.files.original(attributes) != kGitAttributes) {
+    if (!names.empty()) run.advise("The log stays in .worklog/.");
+    return;
+  }
+  if (!options.is_dry_run && platform::remove_path(attributes)) platform::remove_path(folder.path());
+  run.did("remove .worklog/.gitattributes: no log was written");
+}
+
 // Rules between our markers that this user never installed mean that a teammate's init was committed.
 bool was_installed_by_another(Run& run, const std::vector<Edit>& edits) {
   const auto rules = std::ranges::find(edits, Edit::Type::rules, &Edit::type);
@@ -278,8 +291,8 @@ Outcome uninstall(Workspace& workspace, const InstallOptions& options) {
     run.did(remove_program_copy(workspace.settings().state_folder, options.is_dry_run));
   }
   if (!options.is_dry_run) run.manifest.save();
-  if (!options.for_user && workspace.repository().ledger.folder.is_in_use())
-    run.advise("The log stays in .worklog/.");
+  if (!options.for_user && options.clients.empty())
+    remove_unused_log_folder(workspace.repository().ledger.folder, options, run);
   return run.finish();
 }
 

@@ -119,9 +119,10 @@ JsonSettings::Path parent_of(JsonSettings::Path path) {
 
 JsonSettings::JsonSettings(std::string text)
     : text_(std::move(text)), newline_(contains(text_, "\r\n") ? "\r\n" : "\n") {
-  if (Scanner(text_).is_at_end())
+  if (Scanner(text_).is_at_end()) {
     text_ +=
         fmt::format("{0}{{}}{1}", contains(text_, "//") && !text_.ends_with('\n') ? newline_ : "", newline_);
+  }
   parse();
   if (!root_.children.empty() && !indent_at(root_.children[0].start).empty())
     indent_unit_ = indent_at(root_.children[0].start);

@@ -40,6 +40,7 @@ struct Briefing {
   std::vector<std::string> warnings;
   std::vector<EntryView> rules;
   std::optional<EntryView> last_stop;
+  std::optional<TaskView> last_stop_task;  // Unless it is among the tasks.
   std::vector<EntryView> focused;
   std::vector<BriefedTask> tasks;
   std::vector<EntryView> questions;

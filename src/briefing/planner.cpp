@@ -56,16 +56,20 @@ class Planner {
     allow(45), place(is_focused);
     allow(35), deepen(is_focused);
     allow(45), add_tasks();
-    allow(30), deepen(is_last_stop);
+    allow(30), deepen(is_last_stop), name_last_stop_task();
     allow(30), place(is_question);
     allow(55), place(is_handoff);
     allow(75), place(is_dead_end);
 
     allow(100);
-    for (const Filter filter : {is_rule, is_question, is_handoff, is_dead_end, is_decision}) place(filter);
+    for (const Filter filter : {is_rule, is_question, is_handoff, is_dead_end}) place(filter);
     add_files();
+    // Why a dead end failed is worth more than the last few decisions.
+    allow(50), place(is_decision);
+    allow(100);
     for (const Filter filter : {is_last_stop, is_rule, is_focused, is_handoff, is_dead_end, is_question})
       deepen(filter);
+    place(is_decision);
     add_task_bodies(Depth::first_line);
     place(is_anything);
     deepen(is_decision);
@@ -173,6 +177,17 @@ class Planner {
     }
   }
 
+  void name_last_stop_task() {
+    const auto stop = std::ranges::find_if(candidates_.entries, is_last_stop);
+    const TaskRef task = stop == candidates_.entries.end() ? kNone : state().events()[stop->entry].task;
+    if (task == kNone ||
+        std::ranges::count(std::span(candidates_.tasks).first(briefing_.tasks.size()), task) > 0)
+      return;
+    TaskView view = sources_.checkout.task(task);
+    if (spend(Section::last_stop, lines::task(view, sources_.now).size()))
+      briefing_.last_stop_task = std::move(view);
+  }
+
   void add_task_bodies(Depth wanted) {
     for (BriefedTask& briefed : briefing_.tasks) {
       const Depth depth = is_one_short_line(briefed.body) ? Depth::whole : wanted;
@@ -190,9 +205,10 @@ class Planner {
     for (std::size_t index = 0; index < briefing_.tasks.size(); ++index) {
       BriefedTask& briefed = briefing_.tasks[index];
       const std::vector<Link> links = task_links(state(), candidates_.tasks[index]);
-      if (room() >= kSmallestItem)
+      if (room() >= kSmallestItem) {
         briefed.files =
             sources_.checkout.files(std::span(links).first(std::min(links.size(), kFilesChecked)));
+      }
       std::ranges::stable_partition(briefed.files, &FileView::has_moved_on);
       briefed.files.resize(std::min(briefed.files.size(), kFilesShown));
       briefed.omitted_files = links.size() - briefed.files.size();

@@ -49,7 +49,7 @@ std::string task_files(const BriefedTask& briefed) {
   for (const FileView& file : briefed.files) items.push_back(shown_file(file));
   return fmt::format(
       "  - files{}: {}{}\n",
-      std::ranges::any_of(briefed.files, &FileView::has_moved_on) ? ", so its notes are possibly out of date"
+      std::ranges::any_of(briefed.files, &FileView::has_moved_on) ? " (its notes are possibly out of date)"
                                                                   : "",
       join(items, ", "), briefed.omitted_files > 0 ? fmt::format(" and {} more", briefed.omitted_files) : "");
 }
@@ -148,6 +148,7 @@ std::string to_text(const Briefing& briefing, Millis now) {
   BriefingWriter writer(now);
   for (const std::string& warning : briefing.warnings) writer.add(Section::warnings, lines::warning(warning));
   writer.add_entries(Section::rules, briefing.rules);
+  if (briefing.last_stop_task) writer.add(Section::last_stop, lines::task(*briefing.last_stop_task, now));
   if (briefing.last_stop) writer.add_entry(Section::last_stop, *briefing.last_stop);
   writer.add_entries(Section::focus, briefing.focused);
   for (const BriefedTask& task : briefing.tasks) writer.add_task(task);

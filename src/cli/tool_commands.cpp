@@ -68,9 +68,10 @@ int call(const Invocation& invocation) {
     throw UsageError("there is no tool {}, and --list names them all", in_quotes(words[0], 60));
   const std::string text = words.size() == 1 ? "{}" : words[1];
   const ParsedJson arguments = parse_json(text == "-" ? read_all_input() : text);
-  if (!arguments.value.is_object())
+  if (!arguments.value.is_object()) {
     throw UsageError("the arguments are {}",
                      arguments.problem.empty() ? "not a JSON object" : arguments.problem);
+  }
   return run_tool(invocation, tool, arguments.value, true);
 }
 
@@ -108,7 +109,7 @@ int search(const Invocation& invocation) {
 }
 
 int report(const Invocation& invocation) {
-  Json arguments = arguments_from(invocation).set_unless_empty("period", words_from(invocation, 0));
+  const Json arguments = arguments_from(invocation).set_unless_empty("period", words_from(invocation, 0));
   if (!invocation.options.has("html")) return run_tool(invocation, Tool::activity_report, arguments);
   if (invocation.options.has("json")) throw UsageError("--html and --json do not go together");
   Workspace& workspace = invocation.workspace;

@@ -106,7 +106,7 @@ Json decode(const ArgumentSpec& argument, const Json& value) {
   const bool clears = argument.presence == Presence::clearable;
   if (value.is_null() || (is_blank(value) && !clears)) return {};
   if (argument.is_list()) {
-    Json list = decode_list(argument, value);
+    const Json list = decode_list(argument, value);
     return list.items().empty() && !clears ? Json() : list;
   }
   if (is_blank(value)) return "";

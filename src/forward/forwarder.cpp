@@ -37,13 +37,14 @@ bool depends_on_order(Tool tool) {
          tool == Tool::report_test_run;
 }
 
-}  // namespace
-
-std::string Forwarder::memo_name(const Call& call) const {
+// Where a call whose forwarding failed is remembered.
+std::string memo_name(const Call& call) {
   const std::string_view arguments = depends_on_order(call.tool) ? std::string_view() : call.arguments;
   return "forward/failed-" +
          file_name_for(fmt::format("{}\n{}\n{}", call.session, static_cast<int>(call.tool), arguments));
 }
+
+}  // namespace
 
 std::size_t Forwarder::waiting() const { return platform::names_in(folder_.local("outbox")).size(); }
 

@@ -43,7 +43,6 @@ class Forwarder {
  private:
   Progress send_waiting(std::string_view before_name, std::optional<Millis> deadline);
   Delivery send(Json event, Millis deadline);
-  std::string memo_name(const Call& call) const;
 
   const LogFolder& folder_;
   Receiver receiver_;

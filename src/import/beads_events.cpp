@@ -122,9 +122,10 @@ class Converter {
 
   void add_note(std::string_view name, Millis at, std::string_view author, std::string_view title,
                 std::string_view text) {
-    if (!trim(text).empty())
+    if (!trim(text).empty()) {
       add(Tool::log_entry, name, at, author,
           Json::object({{"kind", "note"}, {"title", title}, {"body", text}}));
+    }
   }
 
   void add(Tool tool, std::string_view name, Millis at, std::string_view author, const Json& arguments) {

@@ -51,7 +51,7 @@ bool LogFolder::is_in_use() const {
 void LogFolder::create() const {
   require_inside(path_);
   platform::make_folders(path_);
-  create_if_absent(path_ + "/.gitattributes", "*.jsonl merge=union text eol=lf !filter !diff\n");
+  create_if_absent(path_ + "/.gitattributes", kGitAttributes);
 }
 
 std::string LogFolder::writable_local(std::string_view name) const {

@@ -10,6 +10,7 @@
 namespace worklog {
 
 inline constexpr std::string_view kFolderName = ".worklog";
+inline constexpr std::string_view kGitAttributes = "*.jsonl merge=union text eol=lf !filter !diff\n";
 
 // A folder that holds a log: a repository's .worklog/, the user's own, or the journal's.
 class LogFolder {

@@ -63,7 +63,7 @@ EventLog& Receipts::waiting() {
   return waiting_;
 }
 
-std::string Receipts::waiting_lines() {
+std::string Receipts::waiting_lines() const {
   const std::string path = ledger_.folder.local(kWaitingName);
   if (!platform::is_file(path)) return {};
   const File file(path, File::Mode::read);

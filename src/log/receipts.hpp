@@ -22,7 +22,7 @@ class Receipts {
   // Caught up.
   EventLog& waiting();
   // For a writer, which holds the lock: the lines to put ahead of its own, and then the end of their wait.
-  std::string waiting_lines();
+  std::string waiting_lines() const;
   void clear_waiting() const;
 
  private:

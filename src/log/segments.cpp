@@ -24,7 +24,7 @@ std::optional<std::string> Segments::current() {
   if (!platform::is_folder(folder_.segment_folder())) return folder_.main_file();
   if (!platform::is_file(folder_.local(kMemo))) return std::nullopt;
   const std::string name = platform::read_range({folder_.local(kMemo), platform::File::Mode::read}, 0, 100);
-  const std::string path = folder_.segment_folder() + "/" + name;
+  std::string path = folder_.segment_folder() + "/" + name;
   if (!is_segment_name(name) || !platform::is_file(path)) return std::nullopt;
 
   const platform::FileStamp index = git_.index_stamp();

@@ -128,9 +128,10 @@ class Server {
     if (method != "prompts/get")
       throw ProtocolError(kMethodNotFound, "there is no method " + in_quotes(method, 60));
     Json prompt = prompt_named(params["name"].text());
-    if (prompt.is_null())
+    if (prompt.is_null()) {
       throw ProtocolError(kInvalidParams, fmt::format("there is no prompt {}; see prompts/list",
                                                       in_quotes(params["name"].text(), 60)));
+    }
     return prompt;
   }
 

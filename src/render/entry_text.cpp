@@ -115,7 +115,8 @@ std::size_t item_bytes(const EntryView& entry, Placement placement, Millis now) 
   for (const FileView& file : entry.files) {
     if (!file.has_moved_on()) continue;
     longest = std::max(longest, shown_path(file.path).size());
-    if (++moved > 3 && moved <= 6) bytes += longest;
+    ++moved;
+    if (moved > 3 && moved <= 6) bytes += longest;
   }
   return bytes;
 }

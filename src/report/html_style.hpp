@@ -45,7 +45,10 @@ td.number { width: 4rem; padding-right: .6rem; text-align: right; font-variant-n
 td div { height: .6rem; min-width: 2px; border-radius: 2px; }
 article + article { margin-top: .75rem; padding-top: .75rem; border-top: 1px solid var(--line); }
 .stored { white-space: pre-wrap; }
-@media (max-width: 40rem) { .row { grid-template-columns: minmax(0, 1fr); } }
+@media (max-width: 40rem) {
+  .row { grid-template-columns: minmax(0, 1fr); }
+  .figure b { font-size: 1.15rem; }
+}
 )css";
 
 }  // namespace worklog

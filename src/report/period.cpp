@@ -50,7 +50,7 @@ Millis start_of_local(Millis date) {
 }
 
 std::string format_local(Millis instant) {
-  std::string text = format_instant(instant + platform::utc_offset(instant));
+  const std::string text = format_instant(instant + platform::utc_offset(instant));
   return replace_all(text.substr(0, text.rfind(':')), "T", " ");
 }
 

@@ -55,11 +55,15 @@ Overlap overlap_of(const std::vector<QueryWord>& first, const std::vector<QueryW
   return overlap;
 }
 
-// Zero unless the two read alike as wholes, or the dead end holds nearly all that the new title says.
-double closeness(const Overlap& whole, const Overlap& title) {
-  const bool reads_alike = whole.words >= 3 && whole.cosine() >= 0.45;
-  const bool covers_title = title.words >= 3 && title.of_first >= 0.55 && title.cosine() >= 0.33;
-  const bool covers_short_title = title.words == 2 && title.of_first >= 0.99 && title.cosine() >= 0.4;
+// Zero unless the two read alike as wholes, or the dead end holds nearly all that the new title says. The
+// more dead ends there are, the likelier one is to match by chance, so the more is asked.
+double closeness(const Overlap& whole, const Overlap& title, std::size_t dead_ends) {
+  const double margin = std::min(0.06 * std::log10(static_cast<double>(dead_ends)), 0.15);
+  const bool reads_alike = whole.words >= 3 && whole.cosine() >= 0.45 + margin;
+  const bool covers_title =
+      title.words >= 3 && title.of_first >= 0.55 + margin && title.cosine() >= 0.33 + margin;
+  const bool covers_short_title =
+      title.words == 2 && title.of_first >= 0.99 && title.cosine() >= 0.4 + margin;
   return reads_alike || covers_title || covers_short_title ? std::max(whole.cosine(), title.cosine()) : 0;
 }
 
@@ -117,8 +121,8 @@ std::vector<EventRef> DeadEndIndex::close_to(EventLog& log, Analyzer& analyzer, 
   for (TextIndex::Scored& scored : shortlist) {
     const std::vector<QueryWord> theirs =
         weighted_words(analyzer, opening_of(log.event(dead_ends_[scored.document])));
-    scored.score =
-        static_cast<float>(closeness(overlap_of(all_words, theirs), overlap_of(title_words, theirs)));
+    scored.score = static_cast<float>(
+        closeness(overlap_of(all_words, theirs), overlap_of(title_words, theirs), text_.size()));
   }
   std::erase_if(shortlist, [](const auto& scored) { return scored.score == 0; });
   keep_best(kMostWarnings);

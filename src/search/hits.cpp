@@ -55,9 +55,10 @@ void fit(Hits& found, Millis now) {
 }
 
 std::string to_text(const Hits& found, Millis now) {
-  if (found.hits.empty())
+  if (found.hits.empty()) {
     return "Nothing matches. Search does not translate or know synonyms, so try other words.\n" +
            warning_text(found);
+  }
   std::string text = fmt::format("# {}, best first\n", counted(found.hits.size(), "match", "matches"));
   for (const Hit& hit : found.hits) text += hit_text(hit, now);
   if (found.has_more) text += "More match less well: raise `limit`, or narrow the query.\n";

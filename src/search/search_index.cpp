@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <span>
 #include <tuple>
 #include <unordered_set>
@@ -110,11 +111,11 @@ Ranking rank(Analyzer& analyzer, const std::vector<Searched>& sources, const Que
   for (std::size_t source = 0; source < sources.size(); ++source) {
     const State& state = sources[source].log->state();
     const auto scores = sources[source].index->text().score(words);
-    for (auto scored = scores.rbegin(); scored != scores.rend(); ++scored) {
-      if (kept.size() > limit && scored->score < kept.front().score) continue;
+    for (const TextIndex::Scored& scored : std::views::reverse(scores)) {
+      if (kept.size() > limit && scored.score < kept.front().score) continue;
       const Ranked hit{.source = source,
-                       .subject = sources[source].index->subject(scored->document),
-                       .score = scored->score};
+                       .subject = sources[source].index->subject(scored.document),
+                       .score = scored.score};
       if ((kept.size() > limit && !is_better(hit, kept.front())) || !is_wanted(state, hit.subject)) continue;
       if (!hit.subject.is_task() && state.is_retracted(hit.subject.entry)) continue;
       const auto is_shared = [&](const Searched& earlier) {
@@ -122,7 +123,7 @@ Ranking rank(Analyzer& analyzer, const std::vector<Searched>& sources, const Que
                kNone;
       };
       if (std::ranges::any_of(std::span(sources).first(source), is_shared)) continue;
-      if (!has_phrases(analyzer, sources[source], scored->document, query)) continue;
+      if (!has_phrases(analyzer, sources[source], scored.document, query)) continue;
       kept.push_back(hit);
       std::ranges::push_heap(kept, is_better);
       if (kept.size() <= limit + 1) continue;

@@ -91,7 +91,7 @@ std::vector<TextIndex::Scored> TextIndex::score(const std::vector<QueryWord>& wo
       merged.clear();
       for (const Term term : word.terms) {
         const auto middle = merged.insert(merged.end(), postings_of(term).begin(), postings_of(term).end());
-        std::inplace_merge(merged.begin(), middle, merged.end());
+        std::ranges::inplace_merge(merged, middle);
       }
       postings = merged;
     }

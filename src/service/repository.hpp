@@ -14,8 +14,8 @@ namespace worklog {
 
 // One checkout, and all that a process keeps about it between calls. Nothing is read until it is needed.
 struct Repository {
-  Repository(const std::string& root_folder, const std::string& home, Disk& shared_disk)
-      : root(root_folder),
+  Repository(std::string root_folder, const std::string& home, Disk& shared_disk)
+      : root(std::move(root_folder)),
         disk(shared_disk),
         git(root),
         ledger(root + "/" + std::string(kFolderName), root),

@@ -53,7 +53,8 @@ std::string find_root(const Settings& settings) {
   const auto is_off_limits = [&](const std::string& folder) {
     return folder == home || platform::parent_of(folder) == folder;
   };
-  const std::string root = nearest_holder(start, {".git", kFolderName}).value_or(start);
+  std::string root = nearest_holder(start, {".git", kFolderName}).value_or(start);
+  if (is_off_limits(root)) root = start;  // People keep their dotfiles in a repository at home.
   if (is_off_limits(root)) {
     throw Error(
         "the log would go in {}, which is the home folder or the system's root. Start worklog in a "

@@ -92,9 +92,10 @@ bool is_users_own(const Request& request, Draft& draft) {
   if (find_entry(users.state(), amended) == kNone ||
       find_entry(request.repository.view().state(), amended) != kNone)
     return false;
-  if (!draft.fields.has("entry"))
+  if (!draft.fields.has("entry")) {
     throw Error(
         "`supersedes` names one of the user's own rules; replace it with `kind` rule and `scope` user");
+  }
   return true;
 }
 
@@ -183,9 +184,10 @@ Reply perform_write(const Request& request, Command command) {
   }
 
   std::string remarks = link_files(request, draft, for_user);
-  if (redactor.count() > 0)
+  if (redactor.count() > 0) {
     remarks += fmt::format(" {} replaced by [redacted].",
                            counted(redactor.count(), "credential was", "credentials were"));
+  }
   Written written =
       for_user ? write_for_user(request, command, draft) : write_for_repository(request, command, draft);
   written.reply.insert(std::min(written.reply.find('\n'), written.reply.size()), remarks);

@@ -29,9 +29,10 @@ std::string default_base(Git& git) {
 
 MergeBase find_merge_base(Git& git, std::string ref) {
   if (!git.is_installed()) throw Error("git is not on PATH, and comparing with a base needs it; install git");
-  if (!git.layout())
+  if (!git.layout()) {
     throw Error("git finds no repository at {} that it will use; run `git status` there to see why",
                 in_quotes(git.folder()));
+  }
   if (ref.empty()) ref = default_base(git);
   const auto tip = commit_of(git, ref);
   if (const auto commit = tip ? git.ask({"merge-base", *tip, "HEAD"}) : std::nullopt)

@@ -83,9 +83,10 @@ std::string repair_log(Repository& repository) {
   std::string text;
   for (const std::string& path : folder.log_files()) {
     const std::size_t removed = platform::is_file(path) ? repair_file(folder, path) : 0;
-    if (removed > 0)
+    if (removed > 0) {
       text += fmt::format("Took {} out of {}.\n", counted(removed, "line"),
                           one_line(path.substr(repository.root.size() + 1)));
+    }
   }
   text += text.empty()
               ? "No damaged lines.\n"

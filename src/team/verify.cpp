@@ -94,9 +94,10 @@ Verification verify_log(EventLog& log, Git& git, const std::optional<std::string
     --unlisted;
     std::string_view remedy =
         "`worklog repair` moves damaged lines and conflict markers aside, and keeps every good line.";
-    if (problem.kind == LineKind::event)
+    if (problem.kind == LineKind::event) {
       remedy =
           "Of two lines with one id, delete the edited one; `git log -p -- .worklog` shows which that is.";
+    }
     if (problem.line == 0) remedy = "Make every log file a regular file that you may read.";
     findings.add(describe(problem, git.folder()), remedy);
   }
@@ -108,9 +109,10 @@ Verification verify_log(EventLog& log, Git& git, const std::optional<std::string
     compare_with_base(log, git, base, findings);
     scope += fmt::format(", compared with {} at {}", one_line(base.ref, 100), base.commit.substr(0, 12));
   }
-  if (problems.newer_lines > 0)
+  if (problems.newer_lines > 0) {
     scope += fmt::format(" ({} in a newer format not read; upgrade worklog)",
                          counted(problems.newer_lines, "line"));
+  }
   return findings.finish(scope);
 }
 

@@ -132,7 +132,7 @@ test("a teammate's clone can run init and uninstall", (t) => {
   clone.cli(["init", ...everyClient]);
   assert.equal(clone.git("status", "--porcelain"), "");
   clone.cli(["uninstall"]);
-  assert.deepEqual(snapshot(clone.dir), {});
+  assert.deepEqual(fs.readdirSync(clone.dir), [".git"]);
 });
 
 test("--command names the server and never the hooks, and --user writes only at home", (t) => {

@@ -179,6 +179,13 @@ test("in the home folder or /, tools are listed, a call names --root, and no fil
     assert.match(await server.refusal("get_context"), /--root/);
   }
   assert.deepEqual(fs.readdirSync(repo.home), [".gitconfig"]);
+  repo.git("init", "-q", repo.home);
+  repo.write(`${repo.home}/notes/a.txt`, "");
+  await repo.serve({ cwd: `${repo.home}/notes` }).task("Below a repository of dotfiles");
+  assert.deepEqual(
+    [".worklog", "notes/.worklog"].map((name) => fs.existsSync(`${repo.home}/${name}`)),
+    [false, true],
+  );
   await repo.serve({ cwd: "/", env: { WORKLOG_ROOT: repo.dir } }).task("Asked for");
   assert.equal(repo.events().length, 1);
 });

@@ -95,14 +95,11 @@ TEST_CASE("leaked tool-call markup is refused, and prose about tags is not") {
 TEST_CASE("credentials are redacted") {
   // In pieces, so that scanners do not take this file for a leak.
   const std::string noise = repeated("a1B2", 10);
-  const std::string dashes = "-----";
-  for (const std::string& secret :
-       {"ghp_" + noise, "github_pat_" + noise + "_" + noise, "glpat-" + noise, "AKIA" + repeated("Q7", 8),
-        "AIza" + noise, "sk-" + noise, "sk-ant-api03-" + noise, "xoxb-123-" + noise, "npm_" + noise,
-        "hf_" + noise,
-        dashes + "BEGIN RSA PRIVATE KEY" + dashes + "\n" + noise + "\n" + dashes + "END RSA PRIVATE KEY" +
-            dashes,
-        dashes + "BEGIN PRIVATE KEY" + dashes + "\n" + noise + "\n" + noise, std::string("our-own-key")}) {
+  for (const char* shape :
+       {"ghp_*", "github_pat_*_*", "glpat-*", "AKIA*", "AIza*", "sk-*", "sk-ant-api03-*", "xoxb-123-*",
+        "npm_*", "hf_*", "~BEGIN RSA PRIVATE KEY~\n*\n~END RSA PRIVATE KEY~", "~BEGIN PRIVATE KEY~\n*\n*",
+        "our-own-key"}) {
+    const std::string secret = replace_all(replace_all(shape, "*", noise), "~", "-----");
     Redactor redactor("our-own-key");
     CHECK(redactor.clean_text("Used " + secret + ". Next") == "Used [redacted]. Next");
     CHECK(redactor.count() == 1);

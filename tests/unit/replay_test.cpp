@@ -212,7 +212,7 @@ TEST_CASE("damage is named by line and cause, and the lines around it load") {
       {"<<<<<<< HEAD", "a merge conflict marker"},
       {good + good, "not valid JSON"},
       {"[1]", "not a JSON object"},
-      {"{\"at\":\"\xFF\"}", "not valid UTF-8"},
+      {replace_all(good, "ID", "\xFF"), "not valid UTF-8"},
       {R"({"at":"2026-02-30T00:00:00Z","tool":"x","id":"y"})", "`at` is missing or not"},
       {R"({"at":"2026-02-01T00:00:00Z","tool":"x"})", "`id` is missing"},
       {"{\"a\":" + std::string(64, '[') + "1" + std::string(64, ']') + "}", "nested deeper"},
