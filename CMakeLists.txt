@@ -46,7 +46,7 @@ else()
 endif()
 add_library(worklog_core STATIC ${sources})
 target_include_directories(worklog_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(worklog_core PUBLIC worklog_libraries ${CMAKE_DL_LIBS} $<$<BOOL:${WIN32}>:winhttp>)
+target_link_libraries(worklog_core PUBLIC worklog_libraries -pthread ${CMAKE_DL_LIBS} $<$<BOOL:${WIN32}>:winhttp>)
 target_compile_options(worklog_core PUBLIC -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
   -Wno-missing-field-initializers $<$<BOOL:${WORKLOG_WERROR}>:-Werror>)
 set_source_files_properties(src/support/version.cpp PROPERTIES COMPILE_DEFINITIONS WORKLOG_VERSION="${version}")

@@ -16,21 +16,15 @@ std::optional<Uuid> ordinary_uuid(std::string_view id) {
 
 }  // namespace
 
+void EventIndex::expect(const Event& event) const { by_id_.prefetch(hash_of(event.uuid)); }
+
 [[gnu::flatten]] EventIndex::Added EventIndex::add(const Event& event, Location location) {
-  const auto uuid = ordinary_uuid(event.id);
-  const Uuid key = uuid ? *uuid : Uuid{.high = 0, .low = other_ids_.intern(event.id)};
-  const std::uint32_t hash = hash_of(key);
-  // Nearly every id is new, so the header is filled while its slot in the table is on its way from memory.
-  by_id_.prefetch(hash);
-  EventHeader header{.id = key};
-  fill(header, event, location);
+  const Uuid key = event.uuid.high != 0 ? event.uuid : Uuid{.high = 0, .low = other_ids_.intern(event.id)};
   const EventRef ref =
-      by_id_.find_or_add(hash, size(), [&](EventRef row) { return headers_[row].id == key; });
-  if (ref != size()) {
-    references_.resize(header.first_reference);
-    return {.ref = ref, .is_new = false};
-  }
-  headers_.push_back(header);
+      by_id_.find_or_add(hash_of(key), size(), [&](EventRef row) { return headers_[row].id == key; });
+  if (ref != size()) return {.ref = ref, .is_new = false};
+  headers_.push_back({.id = key});
+  fill(headers_[ref], event, location);
   return {.ref = ref, .is_new = true};
 }
 

@@ -70,6 +70,8 @@ class EventIndex {
     bool is_new;  // Else `ref` is the earlier event with this id, unchanged.
   };
   Added add(const Event& event, Location location);
+  // Says that add() is coming, so that the wait for memory overlaps other work.
+  void expect(const Event& event) const;
   void replace(EventRef ref, const Event& event, Location location);
 
   EventRef size() const { return headers_.size(); }

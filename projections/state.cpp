@@ -26,11 +26,16 @@ void State::replace(EventRef ref, const Event& event, Location location) {
   }
   Timeline writes;
   writes.reserve(events_.size() - folded_);
+  bool is_sorted = true;
   for (; folded_ < events_.size(); ++folded_) {
-    if (is_write(events_[folded_].tool)) writes.push_back(folded_);
+    if (!is_write(events_[folded_].tool)) continue;
+    is_sorted = is_sorted && (writes.empty() || events_.before(writes.back(), folded_));
+    writes.push_back(folded_);
   }
-  events_.sort(writes);
+  if (!is_sorted) events_.sort(writes);
   for (const EventRef ref : writes) {
+    // A long log's headers have left the cache by now.
+    __builtin_prefetch(&events_[std::min(ref + 16, folded_ - 1)].task);
     tasks_.apply(events_, ref);
     entries_.apply(events_, ref);
     sessions_.apply(events_, ref);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "schema/ids.hpp"
 #include "schema/time.hpp"
 
 namespace worklog {
@@ -112,6 +113,7 @@ struct Event {
   std::string_view author;
   std::string_view branch;
   std::string_view title;
+  Uuid uuid;  // Zero if `id` is none.
   Millis at = 0;
   Millis order = 0;  // `clock` if present, else `at`.
   Tool tool = Tool::unknown;

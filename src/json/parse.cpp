@@ -38,13 +38,15 @@ Json convert(simdjson::dom::element element) {
 
 }  // namespace
 
+simdjson::dom::parser new_dom_parser() {
+  simdjson::dom::parser parser;
+  // simdjson counts the document itself as a level.
+  if (parser.allocate(4096, limits::kNesting + 1) != simdjson::SUCCESS) throw std::bad_alloc();
+  return parser;
+}
+
 simdjson::dom::parser& dom_parser() {
-  static simdjson::dom::parser parser = [] {
-    simdjson::dom::parser fresh;
-    // simdjson counts the document itself as a level.
-    if (fresh.allocate(4096, limits::kNesting + 1) != simdjson::SUCCESS) throw std::bad_alloc();
-    return fresh;
-  }();
+  static simdjson::dom::parser parser = new_dom_parser();
   return parser;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "src/json/parse.hpp"
+#include "src/log/read_ahead.hpp"
 #include "src/platform/filesystem.hpp"
 #include "src/support/hash.hpp"
 
@@ -94,36 +95,58 @@ bool EventLog::advance_file(std::uint32_t index) {
 void EventLog::read_lines(std::uint32_t index, const File& handle) {
   LogFile& file = files_[index];
   file.open_problem.reset();
+  ReadAhead ahead(handle, file.stamp.size);
+  for (bool has_more = true; has_more;) {
+    const ReadAhead::Block* block = ahead.block_at(file.consumed);
+    if (block != nullptr && block->start == file.consumed) {
+      for (std::size_t row = 0; row < block->count; ++row, ++file.lines) {
+        if (row + 8 < block->count) state_.events().expect(block->lines[row + 8].event);
+        const auto& [event, location] = block->lines[row];
+        add_event(event, {location.offset, location.length, index});
+      }
+      file.consumed = block->stop;
+    }
+    has_more = read_lines_before(block == nullptr ? ~std::uint64_t{0} : block->end, index, handle);
+  }
+  file.fingerprint = fingerprint_before(handle, file.consumed);
+}
+
+// Reads the lines that start before `end`. False once the file has no more.
+bool EventLog::read_lines_before(std::uint64_t end, std::uint32_t index, const File& handle) {
+  LogFile& file = files_[index];
   LineReader reader = platform::lines_of(handle, file.consumed);
-  for (Line line; reader.next(line);) {
+  for (Line line; file.consumed < end;) {
+    if (!reader.next(line)) return false;
     const Verdict verdict = parser_.parse(line);
     const bool is_skipped = verdict.kind != LineKind::event && verdict.kind != LineKind::blank;
-    if (verdict.kind == LineKind::event) add_event(line, index);
+    if (verdict.kind == LineKind::event) {
+      add_event(parser_.event(), {line.text_offset, static_cast<std::uint32_t>(line.text.size()), index});
+    }
     if (!line.has_newline) {
       file.last_line_is_loaded = verdict.kind == LineKind::event;
       if (is_skipped)
         file.open_problem = {file.path, file.lines + 1, verdict.kind, std::string(verdict.cause)};
-      break;
+      return false;
     }
     if (is_skipped) note(file, verdict.kind, verdict.cause);
     file.consumed = line.end;
     ++file.lines;
   }
-  file.fingerprint = fingerprint_before(handle, file.consumed);
+  return true;
 }
 
-void EventLog::add_event(const Line& line, std::uint32_t index) {
-  const Location location{line.text_offset, static_cast<std::uint32_t>(line.text.size()), index};
-  const auto [ref, is_new] = state_.add(parser_.event(), location);
+void EventLog::add_event(const Event& event, Location location) {
+  const auto [ref, is_new] = state_.add(event, location);
   if (is_new) return;
   const std::string earlier = read_location(state_.events()[ref].location);
-  if (line.text == earlier) return;
-  if (line.text < earlier) {
-    state_.replace(ref, parser_.event(), location);
+  const std::string later = read_location(location);
+  if (later == earlier) return;
+  if (later < earlier) {
+    state_.replace(ref, event, location);
     ++generation_;
   }
-  if (parse_json(earlier).value.dump() != parse_json(line.text).value.dump()) {
-    note(files_[index], LineKind::event, "another line has the same id and a different body");
+  if (parse_json(earlier).value.dump() != parse_json(later).value.dump()) {
+    note(files_[location.file], LineKind::event, "another line has the same id and a different body");
   }
 }
 

@@ -71,7 +71,8 @@ class EventLog {
   bool advance(const std::vector<std::string>& paths);
   bool advance_file(std::uint32_t index);
   void read_lines(std::uint32_t index, const platform::File& handle);
-  void add_event(const Line& line, std::uint32_t index);
+  bool read_lines_before(std::uint64_t end, std::uint32_t index, const platform::File& handle);
+  void add_event(const Event& event, Location location);
   void note(const LogFile& file, LineKind kind, std::string_view cause);
   void forget();
   std::string read_location(Location location);

@@ -210,6 +210,12 @@ bool is_conflict_marker(std::string_view line) {
   return line.size() >= 7 && is_one_of(line[0], "<=>|") && line.find_first_not_of(line[0]) >= 7;
 }
 
+EventParser EventParser::for_another_thread() {
+  EventParser parser;
+  parser.own_parser_ = std::make_shared<simdjson::dom::parser>(new_dom_parser());
+  return parser;
+}
+
 Verdict EventParser::parse(const Line& line) {
   return line.is_too_long ? damaged("longer than the limit of 4 MB") : parse_text(line.text, true);
 }
@@ -225,9 +231,9 @@ Verdict EventParser::parse(std::string_view text) { return parse_text(text, fals
     return damaged(contains(text, std::string_view("\0", 1)) ? "not UTF-8 text (it holds NUL bytes)"
                                                              : "not a JSON object");
   }
+  simdjson::dom::parser& parser = own_parser_ ? *own_parser_ : dom_parser();
   simdjson::dom::object object;
-  if (const auto error = dom_parser().parse(text.data(), text.size(), !is_padded).get(object);
-      error != SUCCESS) {
+  if (const auto error = parser.parse(text.data(), text.size(), !is_padded).get(object); error != SUCCESS) {
     return damaged(describe(error));
   }
   clear(event_);
@@ -244,6 +250,7 @@ Verdict EventParser::parse(std::string_view text) { return parse_text(text, fals
   if (event_.tool_name.empty()) return damaged("`tool` is missing");
   if (event_.id.empty()) return damaged("`id` is missing");
   event_.at = *at;
+  event_.uuid = parse_uuid(event_.id).value_or(Uuid{});
   interpret(event_, pending);
   if (event_.tool == Tool::create_task && event_.task.empty()) {
     derived_task_ = format_task_id(hash_bytes(event_.id));

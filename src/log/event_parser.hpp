@@ -1,10 +1,15 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "schema/event.hpp"
 #include "src/support/line_reader.hpp"
+
+namespace simdjson::dom {
+class parser;  // NOLINT(readability-identifier-naming)
+}  // namespace simdjson::dom
 
 namespace worklog {
 
@@ -20,6 +25,9 @@ struct Verdict {
 // Reads format 1. Each line is parsed whole and alone: that rejects every damaged line, and no other.
 class EventParser {
  public:
+  // With a JSON parser of its own, where the others share the main thread's.
+  static EventParser for_another_thread();
+
   Verdict parse(const Line& line);
   // For text that no LineReader padded.
   Verdict parse(std::string_view text);
@@ -30,6 +38,7 @@ class EventParser {
  private:
   Verdict parse_text(std::string_view text, bool is_padded);
 
+  std::shared_ptr<simdjson::dom::parser> own_parser_;
   Event event_;
   std::string derived_task_;
 };

@@ -229,6 +229,36 @@ TEST_CASE("damage is named by line and cause, and the lines around it load") {
   }
 }
 
+TEST_CASE("a log long enough to be read ahead loses no line, wherever the blocks and the damage fall") {
+  for (unsigned seed = 1; seed <= 3; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    std::string log;
+    std::size_t tasks = 0;
+    std::vector<std::uint64_t> damaged;
+    for (std::uint64_t number = 1; log.size() < (5U << 20); ++number) {
+      const unsigned dice = seed == 1 ? 9 : random() % 1000;
+      if (dice == 0) damaged.push_back(number);
+      std::string line = fmt::format(
+          R"({{"at":"2026-09-21T00:00:00Z","tool":"create_task","task":"t-{0:08}","labels":"l{0}","id":"{0}"}})",
+          number);
+      // With the first seed, lines start exactly where blocks do.
+      line.resize(dice == 1 ? 700'000 : 1023 + (seed - 1) * (random() % 99), ' ');
+      tasks += dice == 0 || dice == 2 ? 0 : 1;
+      log += dice == 2 ? "\n" : line.substr(dice == 0 ? 1 : 0) + "\n";
+    }
+    Scratch scratch;
+    scratch.write_log(log.substr(0, log.size() - 1));
+    CHECK(scratch.read(Tool::list_tasks)["total"].integer() == tasks);
+    CHECK(column(scratch.read(Tool::list_tasks, json(R"({"label":"l700"})"))["tasks"], "task") ==
+          std::vector<std::string>{"t-00000700"});
+    std::vector<std::uint64_t> named;
+    for (const Problem& problem : scratch.workspace().repository().ledger.log.problems().listed)
+      named.push_back(problem.line);
+    CHECK(named == damaged);
+  }
+}
+
 TEST_CASE("a merge may leave a cycle, a task without its creation, and a choice that we do not know") {
   Scratch scratch;
   scratch.write_log(

@@ -3,6 +3,9 @@
 #include <poll.h>
 #include <pwd.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
@@ -42,6 +45,10 @@ std::vector<std::string> start_process(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);  // A write past the size limit must fail and be rolled back, not kill us.
   std::signal(SIGCHLD, SIG_DFL);  // Were it inherited as ignored, git's exit status would be lost.
+#ifdef __GLIBC__
+  // A heap for each thread would reserve 64 MB apiece, which counts against a limit on memory.
+  mallopt(M_ARENA_MAX, 1);
+#endif
   return {argv + 1, argv + argc};
 }
 
