@@ -14,6 +14,7 @@ namespace {
 using platform::File;
 
 constexpr std::size_t kMostListedProblems = 500;
+constexpr std::uint32_t kWindowBytes = 32 << 10;
 
 // A file that git replaced has a new time of birth. This catches the rest, such as an editor saving in place.
 std::uint64_t fingerprint_before(const File& file, std::uint64_t end) {
@@ -184,16 +185,32 @@ void EventLog::replaced(Location location) {
   throw LogReplaced(files_[location.file].path);
 }
 
-std::string EventLog::line(EventRef ref) {
-  const Location location = state_.events()[ref].location;
-  std::string text = read_location(location);
-  if (parser_.parse(text).kind != LineKind::event || state_.events().find(parser_.event().id) != ref)
+// Also leaves the event in the parser.
+std::string_view EventLog::read_checked(EventRef ref) {
+  const EventHeader& header = state_.events()[ref];
+  const Location location = header.location;
+  const std::uint64_t window_end = window_.place.offset + window_.bytes.size();
+  const bool is_onward = location.file == window_.place.file && location.offset >= window_.place.offset;
+  if (!is_onward || location.offset + location.length > window_end) {
+    // Indexing walks the file in order, and one large read serves many of its lines.
+    const bool is_walking = is_onward && location.offset < window_end + kWindowBytes / 8;
+    const Location place{location.offset, std::max(location.length, is_walking ? kWindowBytes : 0),
+                         location.file};
+    window_ = {.place = place, .bytes = read_location(place)};
+  }
+  const std::string_view text =
+      std::string_view(window_.bytes).substr(location.offset - window_.place.offset, location.length);
+  if (parser_.parse(text).kind != LineKind::event) replaced(location);
+  const Event& event = parser_.event();
+  if (header.id.high != 0 ? event.uuid != header.id : state_.events().find(event.id) != ref)
     replaced(location);
   return text;
 }
 
+std::string EventLog::line(EventRef ref) { return std::string(read_checked(ref)); }
+
 const Event& EventLog::event(EventRef ref) {
-  line(ref);
+  read_checked(ref);
   return parser_.event();
 }
 

@@ -43,7 +43,10 @@ class EventLog {
   // Reads what was appended since the last call, or everything if a file changed in any other way.
   void catch_up();
   // Between calls no file stays open, since git replaces them.
-  void close() { open_.reset(); }
+  void close() {
+    open_.reset();
+    window_ = {};
+  }
 
   const State& state() const { return state_; }
   // Changes whenever an EventRef or a Symbol stops meaning what it did.
@@ -76,6 +79,7 @@ class EventLog {
   void note(const LogFile& file, LineKind kind, std::string_view cause);
   void forget();
   std::string read_location(Location location);
+  std::string_view read_checked(EventRef ref);
   [[noreturn]] void replaced(Location location);
 
   Lister list_files_;
@@ -85,6 +89,11 @@ class EventLog {
   Problems problems_;
   EventParser parser_;
   std::optional<platform::File> open_;
+  // What read_checked() read last, and where from.
+  struct Window {
+    Location place;
+    std::string bytes;
+  } window_;
   std::uint64_t generation_ = 0;
   bool is_suspect_ = false;
 };

@@ -33,19 +33,25 @@ TextIndex::Document TextIndex::add(Analyzer& analyzer, std::string_view title,
 void TextIndex::add_text(Analyzer& analyzer, std::string_view text, std::uint32_t emphasis) {
   const auto base = static_cast<Posting>(lengths_.size() - 1) << 8;
   std::uint32_t length = 0;
+  text_terms_.clear();
   analyzer.for_each_token(text, [&](const Token& token, std::size_t /*offset*/) {
     if (token.kind == TokenKind::word || token.kind == TokenKind::part || token.kind == TokenKind::ideograph)
       ++length;
-    for (const Term term : analyzer.terms_of(token)) {
-      if (term >= postings_.size()) postings_.resize(term + 1);
-      std::vector<Posting>& postings = postings_[term];
-      if (postings.empty() || postings.back() < base) {
-        postings.push_back(base + emphasis);
-      } else {
-        postings.back() = std::min(postings.back() + emphasis, base + kMostRepeats);
-      }
-    }
+    for (const Term term : analyzer.terms_of(token)) text_terms_.push_back(term);
   });
+  // The ends of the lists are scattered over memory. Asking for all of them first lets the waits overlap.
+  for (const Term term : text_terms_) {
+    if (term >= postings_.size()) postings_.resize(term + 1);
+    if (!postings_[term].empty()) __builtin_prefetch(&postings_[term].back());
+  }
+  for (const Term term : text_terms_) {
+    std::vector<Posting>& postings = postings_[term];
+    if (postings.empty() || postings.back() < base) {
+      postings.push_back(base + emphasis);
+    } else {
+      postings.back() = std::min(postings.back() + emphasis, base + kMostRepeats);
+    }
+  }
   lengths_.back() += static_cast<float>(length);
 }
 

@@ -35,7 +35,8 @@ class TextIndex {
   std::span<const Posting> postings_of(Term term) const;
 
   std::vector<std::vector<Posting>> postings_;
-  std::vector<float> lengths_;  // Negative once removed.
+  std::vector<Term> text_terms_;  // Scratch.
+  std::vector<float> lengths_;    // Negative once removed.
   double total_length_ = 0;
   std::size_t removed_ = 0;
 };
