@@ -6,6 +6,7 @@ import { Author, taskId, writeLines, yearOfWork } from "./logs.js";
 import { figure, medians, milliseconds, printTable, program, Scratch } from "./measure.js";
 
 /** @typedef {Record<string, number>} Figures */
+/** @typedef {import("./measure.js").Server} Server */
 
 const floorProgram = path.resolve("build/bench/worklog_floor");
 const peerCommand = [
@@ -23,21 +24,32 @@ const query = [20, 200, 2000].map((rank) => author.vocabulary[rank]).join(" ");
  * @returns {Promise<Figures>}
  */
 async function measureStart(scratch, count) {
-  /** @type {import("./measure.js").Server[]} */
-  const servers = [];
-  const start = () => servers[servers.push(scratch.serve()) - 1].call("get_context");
-  const [first, floor] = await medians(count > 100_000 ? 5 : 15, start, () => scratch.run(floorProgram, [scratch.log]));
-  const peak = servers[0].peakMegabytes();
-  await Promise.all(servers.map((server) => server.close()));
-  const [jq] = await medians(count > 100_000 ? 1 : 3, () =>
-    scratch.run("jq", ["-c", 'select(.tool=="none")', scratch.log]),
+  /** @type {Server[][]} */
+  const [servers, peers] = [[], []];
+  const hasPeer = count <= peerLimit;
+  if (hasPeer) writePeersMemory(scratch, count);
+  const [first, floor, jq, peer] = await medians(
+    count > 100_000 ? 3 : 9,
+    () => servers[servers.push(scratch.serve()) - 1].call("get_context"),
+    () => scratch.run(floorProgram, [scratch.log]),
+    () => scratch.run("jq", ["-c", 'select(.tool=="none")', scratch.log]),
+    () => hasPeer && searchPeer(peers[peers.push(scratch.serve(peerCommand)) - 1]),
   );
-  return {
+  /** @type {Figures} */
+  const figures = {
     "Spawn to first briefing": first,
     "The floor": floor,
     "jq, one filter": jq,
-    "Peak MB before a search": peak,
+    "Peak MB before a search": servers[0].peakMegabytes(),
   };
+  if (hasPeer)
+    Object.assign(
+      figures,
+      { "Peer: spawn to first read": peer, "Peer: peak MB": peers[0].peakMegabytes() },
+      await measurePeer(peers[0]),
+    );
+  await Promise.all([...servers, ...peers].map((server) => server.close()));
+  return figures;
 }
 
 /**
@@ -78,7 +90,7 @@ async function measureCalls(scratch) {
 async function measureFourWriters(scratch) {
   const servers = [0, 1, 2, 3].map(() => scratch.serve());
   await Promise.all(servers.map((server) => server.call("get_context")));
-  const write = async (/** @type {import("./measure.js").Server} */ server) => {
+  const write = async (/** @type {Server} */ server) => {
     for (let n = 0; n < 50; n++) await server.call("log_work", { summary: "One of four writers" });
   };
   const time = await milliseconds(() => Promise.all(servers.map(write)));
@@ -118,10 +130,8 @@ async function measureHooks(scratch, count) {
 /**
  * @param {Scratch} scratch
  * @param {number} count
- * @returns {Promise<Figures>}
  */
-async function measurePeer(scratch, count) {
-  if (count > peerLimit) return {};
+function writePeersMemory(scratch, count) {
   const entities = [...yearOfWork(count)].map(({ id, tool, title, body, decision, summary, alternatives = [] }) => ({
     type: "entity",
     name: id,
@@ -129,22 +139,25 @@ async function measurePeer(scratch, count) {
     observations: [title, body, decision, summary, ...alternatives].filter(Boolean),
   }));
   writeLines(scratch.env.MEMORY_FILE_PATH, entities);
-  /** @type {import("./measure.js").Server[]} */
-  const servers = [];
-  const [first] = await medians(3, () =>
-    servers[servers.push(scratch.serve(peerCommand)) - 1].call("open_nodes", { names: [entities[0].name] }),
-  );
-  const peak = servers[0].peakMegabytes();
+}
+
+/** @param {Server} peer A search for a rare word is the nearest that it has to a briefing: a short answer from all it holds. */
+function searchPeer(peer) {
+  return peer.call("search_nodes", { query: author.vocabulary[2000] });
+}
+
+/**
+ * @param {Server} peer
+ * @returns {Promise<Figures>}
+ */
+async function measurePeer(peer) {
+  const entity = () => ({ name: author.uuid(), entityType: "note", observations: [author.text(40)] });
   const [search, write] = await medians(
     3,
-    () => servers[0].call("search_nodes", { query: author.vocabulary[2000] }),
-    () =>
-      servers[0].call("create_entities", {
-        entities: [{ name: author.uuid(), entityType: "note", observations: [author.text(40)] }],
-      }),
+    () => searchPeer(peer),
+    () => peer.call("create_entities", { entities: [entity()] }),
   );
-  await Promise.all(servers.map((server) => server.close()));
-  return { "Peer: spawn to first read": first, "Peer: peak MB": peak, "Peer: search": search, "Peer: write": write };
+  return { "Peer: search": search, "Peer: write": write };
 }
 
 /** @param {Map<number, Figures>} results */
@@ -197,7 +210,7 @@ for (const count of counts) {
   writeLines(scratch.log, yearOfWork(count));
   /** @type {Figures} */
   const figures = { "Size of the log, MB": fs.statSync(scratch.log).size / 2 ** 20 };
-  for (const measure of [measureStart, measureHooks, measureCalls, measureFourWriters, measurePeer])
+  for (const measure of [measureStart, measureHooks, measureCalls, measureFourWriters])
     Object.assign(figures, await measure(scratch, count));
   results.set(count, figures);
   scratch.remove();

@@ -11,6 +11,7 @@ namespace {
 // Each line with its line break, so that the pieces add up to the text.
 struct Cut {
   std::string_view before;
+  std::string_view first_marker;
   std::vector<std::string_view> inside;
   std::string_view last_marker;
   std::string_view after;
@@ -34,7 +35,7 @@ std::optional<Cut> cut(const MarkedBlock& block, std::string_view text) {
     if (found) {
       found->inside.push_back(line);
     } else if (trim(line) == block.begin) {
-      found = Cut{.before = text.substr(0, start)};
+      found = Cut{.before = text.substr(0, start), .first_marker = line};
     }
     start = stop;
   }
@@ -84,7 +85,7 @@ std::string MarkedBlock::removed_from(std::string_view text) const {
   if (!found) return std::string(text);
   const std::string kept = users_lines(*this, *found);
   std::string_view before = found->before;
-  const std::string_view newline = newline_of(text);
+  const std::string_view newline = newline_of(found->first_marker);
   const std::string_view above = before.substr(0, before.size() - std::min(before.size(), newline.size()));
   if (kept.empty() && before.ends_with(newline) && above.ends_with('\n')) {
     before = above;

@@ -69,9 +69,9 @@ bool is_in_repository(std::string_view folded) {
 }
 
 std::string normalize_path(std::string_view path) {
-  const std::string slashed = is_file_url(path) ? from_file_url(path) : replace_all(path, "\\", "/");
+  std::string slashed = replace_all(path, "\\", "/");
+  if (is_file_url(slashed)) slashed = from_file_url(slashed);
   std::string_view rest = slashed;
-  if (rest.starts_with("//?/") && has_drive(rest.substr(4))) rest.remove_prefix(4);
   const std::string anchor = take_anchor(rest);
   std::vector<std::string_view> steps;
   for (const std::string_view step : split(rest, '/')) {
@@ -84,8 +84,12 @@ std::string normalize_path(std::string_view path) {
     }
   }
   if (steps.empty()) return anchor.empty() ? "." : anchor;
-  // A folder called "c:" must not turn into a drive.
-  return (anchor.empty() && has_drive(steps[0]) ? "./" : anchor) + join(steps, "/");
+  const std::string joined = join(steps, "/");
+  // Windows' prefix for long paths.
+  if (anchor == "//" && joined.starts_with("?/") && has_drive(joined.substr(2)))
+    return normalize_path(joined.substr(2));
+  // A folder called "c:" or "file:" must not turn into a drive or a URL.
+  return (anchor.empty() && (has_drive(joined) || is_file_url(joined)) ? "./" : anchor) + joined;
 }
 
 std::optional<std::string> path_below(std::string_view folder, std::string_view path) {

@@ -20,7 +20,10 @@ void keep(Block& block, const Event& event, const Line& line) {
   Event& kept = parsed.event = event;
   kept.title = {};
   kept.prose.clear();
+  if (kept.uuid.high != 0) kept.id = {};
+  if (kept.tool != Tool::unknown) kept.tool_name = {};
   const auto own = [&](std::string_view& text) {
+    if (text.empty()) return;
     const std::size_t start = block.strings.size();
     text = std::string_view(block.strings.append(text)).substr(start);
   };

@@ -19,7 +19,7 @@ class ReadAhead {
  public:
   struct Block {
     struct Parsed {
-      Event event;  // Without its title and prose.
+      Event event;  // With only the texts that the indexes read.
       Location location;
     };
     std::uint64_t start = 0;    // Of the first line.

@@ -115,7 +115,7 @@ std::size_t Analyzer::add_identifier(std::string_view chunk, std::size_t begin) 
   // Without its underscores, so that parse_header and parseHeader are one.
   const std::string whole = fold_case(replace_all(chunk.substr(begin, end - begin), "_", ""));
   add_stemmed(parts.size() == 1 ? TokenKind::word : TokenKind::identifier, begin, end, whole);
-  if (parts.size() == 1) return end;
+  if (parts.size() == 1 || (drops_stop_words_ && is_stop_word(whole))) return end;
   for (const auto& [from, to] : parts)
     add_stemmed(TokenKind::part, from, to, fold_case(chunk.substr(from, to - from)));
   return end;

@@ -138,7 +138,9 @@ Query parse_query(Analyzer& analyzer, std::string_view text) {
 }
 
 bool has_phrase(Analyzer& analyzer, std::string_view text, const Phrase& phrase) {
-  const std::vector<Placed> tokens = tokens_in(analyzer, text);
+  std::vector<Placed> tokens = tokens_in(analyzer, text);
+  // One that begins with a stop word would stand between the words on either side of that.
+  std::erase_if(tokens, [](const Placed& placed) { return placed.token.kind == TokenKind::compound; });
   // Tokens overlap, so the phrase may go on from an identifier or from its first part.
   std::vector<std::vector<std::size_t>> matched_before(tokens.size() + 1);
   std::size_t position = 0;  // The first token that begins where the current one does.

@@ -49,6 +49,7 @@ TEST_CASE("a quoted phrase is required, in its order") {
   CHECK(marks("", R"("stale prices")", "It caused stale prices.") == "stale|prices");
   CHECK(marks("", R"("prices stale")", "It caused stale prices.") == "no match");
   CHECK(marks("", "“stale prices” caused", "It caused stale, odd prices.") == "no match");
+  CHECK(marks("", R"("fixed in-place edits")", "We fixed in-place edits") == "fixed|in-place|edits");
   CHECK(marks("", R"("github actions")", "On GitHub Actions") == "GitHub|Actions");
   CHECK(marks("", R"("接続が切")", "接続は切れる") == "no match");
 }
