@@ -97,7 +97,7 @@ test("init writes a hook that the platform's shell can run", (t) => {
   const shell = isWindows ? ["wine", "cmd", "/c", ...hook.split(" ")] : ["sh", "-c", [...runner, hook].join(" ")];
   assert.match(repo.run(shell, { input }).stdout, /worklog briefing/);
   cli(["uninstall"]);
-  assert.deepEqual(fs.readdirSync(repo.dir).sort(), [".git", ".worklog"]);
+  assert.deepEqual(fs.readdirSync(repo.dir).sort(), [".git"]);
 });
 
 test(

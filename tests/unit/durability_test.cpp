@@ -67,7 +67,7 @@ class FailingDisk : public Disk {
 class RacingDisk : public Disk {
   void sync(const platform::File& file) override {
     if (!std::exchange(has_raced_, true)) {
-      platform::remove_path(file.path());
+      platform::rename_over(file.path(), file.path() + ".stashed");
       platform::replace_file(file.path(), "", platform::Durability::scratch);
     }
   }
