@@ -17,9 +17,11 @@ int two_digits(std::string_view text, std::size_t at) {
 
 std::optional<Millis> parse_offset(std::string_view text) {
   if (text == "Z" || text == "z") return 0;
-  if (text.size() != 6 || (text[0] != '+' && text[0] != '-') || text[3] != ':') return std::nullopt;
+  // `date +%z` leaves the colon out.
+  if (text.size() != 5 && (text.size() != 6 || text[3] != ':')) return std::nullopt;
+  if (text[0] != '+' && text[0] != '-') return std::nullopt;
   const int hours = two_digits(text, 1);
-  const int minutes = two_digits(text, 4);
+  const int minutes = two_digits(text, text.size() - 2);
   if (hours < 0 || hours > 23 || minutes < 0 || minutes > 59) return std::nullopt;
   return (text[0] == '-' ? -1 : 1) * (hours * kHour + minutes * kMinute);
 }

@@ -30,7 +30,7 @@ struct ImportedEvent {
 std::string source_of(std::string_view id) { return fmt::format("beads:{}", id); }
 std::string task_for(std::string_view id) { return format_task_id(hash_bytes(source_of(id))); }
 
-bool is_tombstone(const Json& issue) { return issue["status"].text() == "tombstone"; }
+std::string status_word(const Json& issue) { return ascii_lower(trim(issue["status"].text())); }
 
 Millis date_of(const Json& record, std::initializer_list<std::string_view> fields, Millis otherwise) {
   for (const std::string_view field : fields) {
@@ -87,7 +87,7 @@ class Converter {
 
  private:
   std::string_view status_of() {
-    const std::string_view status = issue_["status"].text();
+    const std::string status = status_word(issue_);
     if (status == "closed") return "done";
     if (status == "in_progress" || status == "hooked") return "doing";
     if (status == "blocked") return "blocked";
@@ -155,7 +155,7 @@ std::set<std::string_view> fit_records(const BeadsFile& file, ImportPlan& plan) 
   for (const auto& [id, record] : file.records) {
     Remarks unused;
     try {
-      if (is_tombstone(record.issue)) {
+      if (status_word(record.issue) == "tombstone") {
         ++plan.tombstones;
       } else if (!Converter(record.issue, anything, unused).convert().empty()) {
         fit.insert(id);

@@ -76,7 +76,7 @@ test("a file as people save it gives the same log as a clean one, and the rest i
   importInto(clean, issues.map(line).join(""));
   const older = issue("bd-1", { updated_at: "2025-01-01T00:00:00Z" });
   const rows = [
-    issues[1],
+    { ...issues[1], status: " Hooked" },
     "",
     "<<<<<<< HEAD",
     older,

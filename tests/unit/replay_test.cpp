@@ -216,7 +216,7 @@ TEST_CASE("damage is named by line and cause, and the lines around it load") {
       {R"({"at":"2026-02-30T00:00:00Z","tool":"x","id":"y"})", "`at` is missing or not"},
       {R"({"at":"2026-02-01T00:00:00Z","tool":"x"})", "`id` is missing"},
       {"{\"a\":" + std::string(64, '[') + "1" + std::string(64, ']') + "}", "nested deeper"},
-      {"{\"a\":\"" + std::string(5 << 20, 'x') + "\"}", "longer than the limit"},
+      {R"({"a":")" + std::string(5 << 20, 'x') + "\"}", "longer than the limit"},
       {R"({"v":2})", "written in a newer format (upgrade"}};
   for (const auto& [bad, cause] : cases) {
     Scratch scratch;

@@ -78,6 +78,7 @@ TEST_CASE("a span is never negative, and an import counts no time") {
 TEST_CASE("instants are read with any offset, and only if they exist") {
   CHECK(parse_instant("2026-09-21T14:13:20Z") == kStart);
   CHECK(parse_instant("2026-09-21t17:43:20.0019+03:30") == kStart + 1);
+  CHECK(parse_instant("2026-09-21T12:13:20-0200") == kStart);
   CHECK(format_instant(kStart + 1) == "2026-09-21T14:13:20.001Z");
   CHECK(format_instant(-1) == "1969-12-31T23:59:59.999Z");
   for (const char* text : {"", "2026-09-21", "2026-09-21T14:13:20", "2026-02-29T00:00:00Z",
