@@ -17,6 +17,7 @@ namespace worklog::platform {
 inline std::wstring wide(std::string_view text) {
   std::wstring result(text.size(), L'\0');
   const auto size = static_cast<int>(text.size());
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too.
   result.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, result.data(), size));
   return result;
 }
@@ -62,9 +63,8 @@ inline std::string last_error_text() {
   return text.empty() ? "system error " + std::to_string(code) : text;
 }
 
-inline HANDLE handle_of(std::intptr_t stored) {
-  return reinterpret_cast<HANDLE>(stored);
-}  // NOLINT(performance-no-int-to-ptr)
+// NOLINTNEXTLINE(performance-no-int-to-ptr): it was a handle before it was stored.
+inline HANDLE handle_of(std::intptr_t stored) { return reinterpret_cast<HANDLE>(stored); }
 
 // Closes on leaving the scope.
 struct OwnedHandle {
