@@ -14,10 +14,10 @@
 // Between our UTF-8 and the UTF-16 that Windows wants.
 namespace worklog::platform {
 
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the size is passed too.
 inline std::wstring wide(std::string_view text) {
   std::wstring result(text.size(), L'\0');
   const auto size = static_cast<int>(text.size());
-  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too.
   result.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, result.data(), size));
   return result;
 }
@@ -29,6 +29,7 @@ inline std::string narrow(std::wstring_view text) {
       WideCharToMultiByte(CP_UTF8, 0, text.data(), size, result.data(), size * 3, nullptr, nullptr));
   return result;
 }
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 // A long path needs a prefix that lifts the limit of 260 characters.
 inline std::wstring wide_path(std::string path) {
