@@ -237,7 +237,7 @@ TEST_CASE("a log long enough to be read ahead loses no line, wherever the blocks
     std::size_t tasks = 0;
     std::vector<std::uint64_t> damaged;
     for (std::uint64_t number = 1; log.size() < (5U << 20); ++number) {
-      const unsigned dice = seed == 1 ? 9 : random() % 1000;
+      const std::uint64_t dice = seed == 1 ? 9 : random() % 1000;
       if (dice == 0) damaged.push_back(number);
       std::string line = fmt::format(
           R"({{"at":"2026-09-21T00:00:00Z","tool":"create_task","task":"t-{0:08}","labels":"l{0}","id":"{0}"}})",
