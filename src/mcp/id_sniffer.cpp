@@ -7,6 +7,8 @@ namespace worklog::mcp {
 namespace {
 
 constexpr std::size_t kLongestMember = 256;
+// Past this, refusing quickly matters more than the id.
+constexpr std::size_t kMostWalkedBytes = std::size_t{16} << 20;
 
 }  // namespace
 
@@ -15,6 +17,8 @@ void IdSniffer::feed(std::string_view piece) {
   if (is_in_string_ && !is_escaped_ && member_.size() >= kLongestMember && !contains(piece, "\"") &&
       !piece.ends_with('\\'))
     return;
+  walked_ += piece.size();
+  if (walked_ > kMostWalkedBytes) return;
   for (const char c : piece) {
     const bool ends_member = !is_in_string_ && depth_ == 1 && (c == ',' || c == '}');
     if (ends_member) {

@@ -20,6 +20,7 @@ class IdSniffer {
 
   std::string member_;  // The start of the current top-level member.
   Json id_;
+  std::size_t walked_ = 0;
   std::size_t depth_ = 0;
   bool is_in_string_ = false;
   bool is_escaped_ = false;
