@@ -233,7 +233,9 @@ void JsonSettings::remove(const Path& path) {
   if (node->comma != kAbsent) text_.erase(node->comma, 1);
   std::size_t start = text_.find_last_not_of(kSpace, node->start - 1) + 1;
   std::size_t end = node->end;
-  const std::size_t line = text_.rfind('\n', start - 1) + 1;
+  // From the value before, since two slashes inside a string are no comment.
+  const std::size_t gap = node == container.children.data() ? container.value_start : (node - 1)->end;
+  const std::size_t line = std::max(gap, text_.rfind('\n', start - 1) + 1);
   const bool follows_comment = contains(std::string_view(text_).substr(line, start - line), "//");
   const bool ends_line = text_.find_first_of("\r\n", end) == text_.find_first_not_of(" \t", end);
   const std::string closing_break = newline_ + indent_at(container.value_start);
