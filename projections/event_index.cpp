@@ -16,59 +16,36 @@ std::optional<Uuid> ordinary_uuid(std::string_view id) {
 
 }  // namespace
 
-void EventIndex::expect(const Event& event) const { by_id_.prefetch(hash_of(event.uuid)); }
+// The row that has this id; size() if it is new, and then its header must follow.
+EventRef EventIndex::claim(Uuid key) {
+  return by_id_.find_or_add(hash_of(key), size(), [&](EventRef row) { return headers_[row].id == key; });
+}
 
-[[gnu::flatten]] EventIndex::Added EventIndex::add(const Event& event, Location location) {
-  const Uuid key = event.uuid.high != 0 ? event.uuid : Uuid{.high = 0, .low = other_ids_.intern(event.id)};
-  const EventRef ref =
-      by_id_.find_or_add(hash_of(key), size(), [&](EventRef row) { return headers_[row].id == key; });
+EventIndex::Added EventIndex::add(const Event& event, Location location) {
+  const EventRef ref = claim(tables_.key_for(event));
   if (ref != size()) return {.ref = ref, .is_new = false};
-  headers_.push_back({.id = key});
-  fill(headers_[ref], event, location);
+  headers_.push_back(tables_.header_for(event, location));
   return {.ref = ref, .is_new = true};
 }
 
+[[gnu::flatten]] std::vector<EventIndex::Repeat> EventIndex::add(const EventBatch& batch) {
+  const HeaderTables::Translation translation = tables_.adopt(batch.tables);
+  std::vector<Repeat> repeats;
+  for (std::size_t row = 0; row < batch.headers.size(); ++row) {
+    // The table of ids outgrows the cache, so the wait for a later slot overlaps this row's work.
+    if (row + 16 < batch.headers.size()) by_id_.prefetch(hash_of(batch.headers[row + 16].id));
+    const EventHeader header = translation.header(batch.headers[row]);
+    if (const EventRef ref = claim(header.id); ref == size()) {
+      headers_.push_back(header);
+    } else {
+      repeats.push_back({.earlier = ref, .row = row});
+    }
+  }
+  return repeats;
+}
+
 void EventIndex::replace(EventRef ref, const Event& event, Location location) {
-  fill(headers_[ref], event, location);
-}
-
-void EventIndex::fill(EventHeader& header, const Event& event, Location location) {
-  header.at = event.at;
-  header.order = event.order;
-  header.location = location;
-  header.task = task_ids_.intern(event.task);
-  header.session = sessions_.intern(event.session);
-  header.author = authors_.intern(event.author);
-  header.branch = branches_.intern(event.branch);
-  header.tool = event.tool;
-  header.kind = event.kind;
-  header.status = event.status;
-  header.priority = event.priority;
-  header.carries = event.carries;
-  header.first_reference = static_cast<std::uint32_t>(references_.size());
-  if (event.tool == Tool::unknown) {
-    // Nothing is known of such an event but its tool's name, which is kept as its one label.
-    references_.push_back({.target = labels_.intern(event.tool_name), .role = Role::label});
-  }
-  for (const Mention& mention : event.mentions) {
-    references_.push_back({.hash = mention.hash.value_or(0),
-                           .target = table_for(mention.role).intern(mention.target),
-                           .role = mention.role,
-                           .has_hash = mention.hash.has_value()});
-  }
-  header.reference_count = (references_.size() - header.first_reference) & 0xff'ffff;
-}
-
-Symbols& EventIndex::table_for(Role role) {
-  switch (role) {
-    case Role::file:
-    case Role::auto_file:
-    case Role::unlink: return paths_;
-    case Role::need:
-    case Role::parent: return task_ids_;
-    case Role::label: return labels_;
-    default: return entry_ids_;
-  }
+  headers_[ref] = tables_.header_for(event, location);
 }
 
 EventRef EventIndex::find_key(Uuid key) const {
@@ -77,7 +54,7 @@ EventRef EventIndex::find_key(Uuid key) const {
 
 EventRef EventIndex::find(std::string_view id) const {
   const auto uuid = ordinary_uuid(id);
-  return find_key(uuid ? *uuid : Uuid{.high = 0, .low = other_ids_.find(id)});
+  return find_key(uuid ? *uuid : Uuid{.high = 0, .low = odd_ids().find(id)});
 }
 
 EventRef EventIndex::find(const EventIndex& other, EventRef theirs) const {
@@ -86,12 +63,12 @@ EventRef EventIndex::find(const EventIndex& other, EventRef theirs) const {
 
 std::string EventIndex::id_of(EventRef ref) const {
   const Uuid key = headers_[ref].id;
-  return key.high != 0 ? format_uuid(key) : std::string(other_ids_[static_cast<Symbol>(key.low)]);
+  return key.high != 0 ? format_uuid(key) : std::string(odd_ids()[static_cast<Symbol>(key.low)]);
 }
 
 std::string_view EventIndex::tool_name(EventRef ref) const {
   const Tool tool = headers_[ref].tool;
-  return tool == Tool::unknown ? labels_[target(ref, Role::label)] : spec_of(tool).name;
+  return tool == Tool::unknown ? labels()[target(ref, Role::label)] : spec_of(tool).name;
 }
 
 std::vector<EventRef> EventIndex::entries_with_prefix(std::string_view prefix) const {
@@ -106,7 +83,7 @@ std::vector<EventRef> EventIndex::entries_with_prefix(std::string_view prefix) c
   for (EventRef ref = 0; ref < size(); ++ref) {
     const Uuid key = headers_[ref].id;
     const bool matches = key.high != 0 ? least && most && *least <= key && key <= *most
-                                       : other_ids_[static_cast<Symbol>(key.low)].starts_with(prefix);
+                                       : odd_ids()[static_cast<Symbol>(key.low)].starts_with(prefix);
     if (matches && headers_[ref].is_entry()) found.push_back(ref);
   }
   return found;

@@ -10,13 +10,25 @@ constexpr EventRef kLargestCatchUp = 4096;
 
 }  // namespace
 
-void State::replace(EventRef ref, const Event& event, Location location) {
-  events_.replace(ref, event, location);
-  if (ref < folded_) folded_ = 0;
+std::vector<EventIndex::Repeat> State::add(const EventBatch& batch) {
+  std::vector<EventIndex::Repeat> repeats = events_.add(batch);
+  for (; is_nearly_sorted_ && checked_ < events_.size(); ++checked_) {
+    if (checked_ >= kLargestCatchUp) horizon_ = std::max(horizon_, events_[checked_ - kLargestCatchUp].order);
+    is_nearly_sorted_ = events_[checked_].order > horizon_ || !is_write(events_[checked_].tool);
+  }
+  // Now the headers are in the cache, and the next batch is still being parsed.
+  if (is_nearly_sorted_) apply_new_events();
+  return repeats;
 }
 
-[[gnu::flatten]] void State::fold() {
-  if (folded_ == events_.size()) return;
+void State::replace(EventRef ref, const Event& event, Location location) {
+  events_.replace(ref, event, location);
+  is_nearly_sorted_ = false;
+  if (ref < folded_) folded_ = settled_ = 0;
+}
+
+void State::fold() {
+  if (settled_ == events_.size()) return;
   if (folded_ == 0 || events_.size() - folded_ > kLargestCatchUp) {
     folded_ = 0;
     tasks_ = {};
@@ -24,6 +36,12 @@ void State::replace(EventRef ref, const Event& event, Location location) {
     sessions_ = {};
     files_ = {};
   }
+  apply_new_events();
+  entries_.settle(events_);
+  settled_ = folded_;
+}
+
+[[gnu::flatten]] void State::apply_new_events() {
   Timeline writes;
   writes.reserve(events_.size() - folded_);
   bool is_sorted = true;
@@ -41,7 +59,6 @@ void State::replace(EventRef ref, const Event& event, Location location) {
     sessions_.apply(events_, ref);
     files_.apply(events_, ref);
   }
-  entries_.settle(events_);
 }
 
 EventRef State::entry_of(EventRef ref) const {

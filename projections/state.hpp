@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "projections/entry_index.hpp"
 #include "projections/event_index.hpp"
 #include "projections/file_index.hpp"
@@ -21,6 +23,7 @@ struct Standing {
 class State {
  public:
   EventIndex::Added add(const Event& event, Location location) { return events_.add(event, location); }
+  std::vector<EventIndex::Repeat> add(const EventBatch& batch);
   void replace(EventRef ref, const Event& event, Location location);
 
   // Runs the projectors over what was added since the last call.
@@ -45,12 +48,19 @@ class State {
   bool is_current(EventRef entry) const { return standing(entry).is_current(); }
 
  private:
+  void apply_new_events();
+
   EventIndex events_;
   TaskIndex tasks_;
   EntryIndex entries_;
   SessionIndex sessions_;
   FileIndex files_;
   EventRef folded_ = 0;
+  EventRef settled_ = 0;
+  // While each event sorts after all but the last few thousand before it, none shifts a timeline far.
+  bool is_nearly_sorted_ = true;
+  EventRef checked_ = 0;
+  Millis horizon_ = std::numeric_limits<Millis>::min();
 };
 
 }  // namespace worklog

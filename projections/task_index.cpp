@@ -20,7 +20,6 @@ void TaskIndex::apply(const EventIndex& events, EventRef ref) {
   }
   task.has_sign_of_life |= event.is_sign_of_life();
 
-  if (task.events.empty()) task.events.reserve(10);
   events.insert(task.events, ref);
   if (event.status != Status::none) {
     events.keep_later(task.status_set, ref);

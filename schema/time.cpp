@@ -40,7 +40,8 @@ std::optional<Millis> parse_date(std::string_view text) {
   return std::chrono::sys_days{date}.time_since_epoch().count() * kDay;
 }
 
-[[gnu::flatten]] std::optional<Millis> parse_instant(std::string_view text) {
+// Hot, or the compiler takes the path past so many checks for a rare one, and divides slowly on it.
+[[gnu::flatten, gnu::hot]] std::optional<Millis> parse_instant(std::string_view text) {
   if (text.size() < 20 || text[13] != ':' || text[16] != ':') return std::nullopt;
   if (text[10] != 'T' && text[10] != 't' && text[10] != ' ') return std::nullopt;
   const auto date = parse_date(text.substr(0, 10));

@@ -96,15 +96,14 @@ bool EventLog::advance_file(std::uint32_t index) {
 void EventLog::read_lines(std::uint32_t index, const File& handle) {
   LogFile& file = files_[index];
   file.open_problem.reset();
-  ReadAhead ahead(handle, file.stamp.size);
+  ReadAhead ahead(handle, index, file.stamp.size);
   for (bool has_more = true; has_more;) {
     const ReadAhead::Block* block = ahead.block_at(file.consumed);
     if (block != nullptr && block->start == file.consumed) {
-      for (std::size_t row = 0; row < block->count; ++row, ++file.lines) {
-        if (row + 8 < block->count) state_.events().expect(block->lines[row + 8].event);
-        const auto& [event, location] = block->lines[row];
-        add_event(event, {location.offset, location.length, index});
+      for (const auto [earlier, row] : state_.add(block->events)) {
+        settle_repeat(earlier, block->events.headers[row].location, file.lines + row + 1);
       }
+      file.lines += block->events.headers.size();
       file.consumed = block->stop;
     }
     has_more = read_lines_before(block == nullptr ? ~std::uint64_t{0} : block->end, index, handle);
@@ -121,7 +120,9 @@ bool EventLog::read_lines_before(std::uint64_t end, std::uint32_t index, const F
     const Verdict verdict = parser_.parse(line);
     const bool is_skipped = verdict.kind != LineKind::event && verdict.kind != LineKind::blank;
     if (verdict.kind == LineKind::event) {
-      add_event(parser_.event(), {line.text_offset, static_cast<std::uint32_t>(line.text.size()), index});
+      const Location location{line.text_offset, static_cast<std::uint32_t>(line.text.size()), index};
+      const auto [ref, is_new] = state_.add(parser_.event(), location);
+      if (!is_new) settle_repeat(ref, location, file.lines + 1);
     }
     if (!line.has_newline) {
       file.last_line_is_loaded = verdict.kind == LineKind::event;
@@ -129,34 +130,36 @@ bool EventLog::read_lines_before(std::uint64_t end, std::uint32_t index, const F
         file.open_problem = {file.path, file.lines + 1, verdict.kind, std::string(verdict.cause)};
       return false;
     }
-    if (is_skipped) note(file, verdict.kind, verdict.cause);
+    if (is_skipped) note(file, file.lines + 1, verdict.kind, verdict.cause);
     file.consumed = line.end;
     ++file.lines;
   }
   return true;
 }
 
-void EventLog::add_event(const Event& event, Location location) {
-  const auto [ref, is_new] = state_.add(event, location);
-  if (is_new) return;
+// Of differing lines with one id, the bytewise smallest counts.
+void EventLog::settle_repeat(EventRef ref, Location location, std::uint64_t line) {
   const std::string earlier = read_location(state_.events()[ref].location);
   const std::string later = read_location(location);
   if (later == earlier) return;
   if (later < earlier) {
-    state_.replace(ref, event, location);
+    if (parser_.parse(later).kind != LineKind::event || state_.events().find(parser_.event().id) != ref) {
+      replaced(location);
+    }
+    state_.replace(ref, parser_.event(), location);
     ++generation_;
   }
   if (parse_json(earlier).value.dump() != parse_json(later).value.dump()) {
-    note(files_[location.file], LineKind::event, "another line has the same id and a different body");
+    note(files_[location.file], line, LineKind::event, "another line has the same id and a different body");
   }
 }
 
-void EventLog::note(const LogFile& file, LineKind kind, std::string_view cause) {
+void EventLog::note(const LogFile& file, std::uint64_t line, LineKind kind, std::string_view cause) {
   // Lines from the future may be many, and must not crowd damage off the list.
   const bool is_newer = kind == LineKind::newer_version;
   const std::uint64_t alike = is_newer ? problems_.newer_lines : problems_.total - problems_.newer_lines;
   if (alike < kMostListedProblems) {
-    add_problem(problems_, {file.path, file.lines + 1, kind, std::string(cause)});
+    add_problem(problems_, {file.path, line, kind, std::string(cause)});
   } else {
     ++problems_.total;
     problems_.newer_lines += is_newer ? 1 : 0;

@@ -75,8 +75,8 @@ class EventLog {
   bool advance_file(std::uint32_t index);
   void read_lines(std::uint32_t index, const platform::File& handle);
   bool read_lines_before(std::uint64_t end, std::uint32_t index, const platform::File& handle);
-  void add_event(const Event& event, Location location);
-  void note(const LogFile& file, LineKind kind, std::string_view cause);
+  void settle_repeat(EventRef ref, Location location, std::uint64_t line);
+  void note(const LogFile& file, std::uint64_t line, LineKind kind, std::string_view cause);
   void forget();
   std::string read_location(Location location);
   std::string_view read_checked(EventRef ref);

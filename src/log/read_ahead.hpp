@@ -3,10 +3,8 @@
 #include <deque>
 #include <future>
 #include <memory>
-#include <string>
-#include <vector>
 
-#include "projections/event_index.hpp"
+#include "projections/event_header.hpp"
 #include "src/log/event_parser.hpp"
 #include "src/platform/file.hpp"
 
@@ -18,20 +16,17 @@ namespace worklog {
 class ReadAhead {
  public:
   struct Block {
-    struct Parsed {
-      Event event;  // With only the texts that the indexes read.
-      Location location;
-    };
-    std::uint64_t start = 0;    // Of the first line.
-    std::uint64_t stop = 0;     // Past the last line that was parsed.
-    std::uint64_t end = 0;      // Lines that start here or later belong to the next block.
-    std::vector<Parsed> lines;  // The first `count`; the others only keep their memory.
-    std::size_t count = 0;
-    std::string strings;
+    std::uint64_t start = 0;  // Of the first line.
+    std::uint64_t stop = 0;   // Past the last line that was parsed.
+    std::uint64_t end = 0;    // Lines that start here or later belong to the next block.
+    EventBatch events;
+    // These two only keep their memory from one block to the next.
+    LineReader reader{nullptr};
     EventParser parser = EventParser::for_another_thread();
   };
 
-  ReadAhead(const platform::File& file, std::uint64_t size) : file_(file), size_(size) {}
+  ReadAhead(const platform::File& file, std::uint32_t file_number, std::uint64_t size)
+      : file_(file), file_number_(file_number), size_(size) {}
 
   // The block of the line at `offset`, valid until the next call; null if too little is left to be worth a
   // thread.
@@ -39,6 +34,7 @@ class ReadAhead {
 
  private:
   const platform::File& file_;
+  std::uint32_t file_number_;
   std::uint64_t size_;
   std::uint64_t scheduled_ = 0;
   std::unique_ptr<Block> current_;

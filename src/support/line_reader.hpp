@@ -33,6 +33,13 @@ class LineReader {
   // Shown each piece of a line that is too long.
   void watch_skipped(std::function<void(std::string_view)> watcher) { watcher_ = std::move(watcher); }
 
+  // Turns to another stream, and keeps the buffer.
+  void restart(Source source, std::uint64_t first_offset) {
+    source_ = std::move(source);
+    buffer_offset_ = first_offset;
+    begin_ = end_ = 0;
+  }
+
   bool next(Line& line);
 
  private:

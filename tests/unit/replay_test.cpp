@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <random>
 
+#include "src/support/hash.hpp"
 #include "tests/unit/scratch.hpp"
 
 namespace worklog::testing {
@@ -257,6 +259,62 @@ TEST_CASE("a log long enough to be read ahead loses no line, wherever the blocks
       named.push_back(problem.line);
     CHECK(named == damaged);
   }
+}
+
+TEST_CASE("a log that is read ahead gives the same answers as one that is not") {
+  // Each task has an entry that a later one supersedes. Some lines come twice, and some ids have two bodies.
+  const auto lines_of_task = [](unsigned task) {
+    const auto line = [&](unsigned step, const std::string& fields) {
+      const unsigned number = task * 4 + step;
+      const std::string id =
+          step == 2 ? format_uuid(derived_uuid(std::to_string(number))) : fmt::format("e{:07}", number);
+      std::string text = fmt::format(
+          R"({{"at":"{}","task":"t-{:08}",{},"sessionId":"s{}","author":"a{}","branch":"b{}","id":"{}"}})",
+          format_instant(kStart - kDay + Millis{number} * kSecond), task, fields, task % 701, task % 3,
+          task / 50, id);
+      text.resize(400, ' ');
+      return text + "\n";
+    };
+    const std::string files = fmt::format(R"("files":["f{}"])", task % 97);
+    return std::vector{
+        line(0, fmt::format(R"("tool":"create_task","title":"T","labels":"l{}","needs":"t-{:08}")", task % 89,
+                            task + 7)),
+        line(1, R"("tool":"log_entry","kind":"dead_end","body":"Old",)" + files),
+        line(2, fmt::format(R"("tool":"log_entry","kind":"note","body":"New","supersedes":"e{:07}")",
+                            task / 2 * 4 + 1)),
+        line(3, fmt::format(R"("tool":"future_{}")", task % 5))};
+  };
+  const auto answers = [](const std::string& log) {
+    Scratch scratch;
+    scratch.session = "s5";
+    scratch.write_log(log);
+    std::string all =
+        scratch.call(Tool::session_status) + scratch.read(Tool::get_context)["lastStop"].dump() +
+        scratch.read(Tool::activity_report, json(R"({"period":"all","author":"a1"})"))["calls"].dump() +
+        scratch.read(Tool::list_tasks, json(R"({"label":"l7"})")).dump() +
+        scratch.read(Tool::get_file_context, json(R"({"path":"f9"})")).dump();
+    for (unsigned task = 0; task < 3000; task += 250) {
+      all += scratch.read(Tool::get_task, Json::object({{"task", fmt::format("t-{:08}", task)}})).dump();
+    }
+    return all;
+  };
+  std::vector<std::string> lines;
+  for (unsigned task = 0; task < 3000; ++task)
+    std::ranges::move(lines_of_task(task), std::back_inserter(lines));
+  // A blank line ends a block, so with one after each line the main thread reads them all.
+  const std::string expected = answers(join(lines, "\n"));
+  CHECK(answers(join(lines, "")) == expected);
+
+  std::mt19937 random(1);
+  for (auto run = lines.begin(); run != lines.end(); run += 3000) std::shuffle(run, run + 3000, random);
+  lines.insert(lines.begin() + 9000, {lines[10], lines[8990]});
+  CHECK(answers(join(lines, "")) == expected);
+
+  lines.insert(lines.begin(),
+               replace_all(lines_of_task(2750)[0], R"("title":"T")", R"("title":"U","status":"done")"));
+  CHECK(answers(join(lines, "")) == expected);
+  std::ranges::shuffle(lines, random);
+  CHECK(answers(join(lines, "")) == expected);
 }
 
 TEST_CASE("a merge may leave a cycle, a task without its creation, and a choice that we do not know") {

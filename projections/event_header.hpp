@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "projections/symbols.hpp"
+#include "schema/event.hpp"
+#include "schema/ids.hpp"
+
+namespace worklog {
+
+using TaskRef = Symbol;
+
+// Where a line is, so that its text can stay on disk.
+struct Location {
+  std::uint64_t offset = 0;
+  std::uint32_t length = 0;
+  std::uint32_t file = 0;
+};
+
+// A Mention whose target is interned in the table for its role.
+struct Reference {
+  std::uint64_t hash = 0;
+  Symbol target = kNone;
+  Role role = Role::file;
+  bool has_hash = false;
+
+  bool is_link() const { return role == Role::file || role == Role::auto_file; }
+};
+
+// All that memory holds of an event.
+struct EventHeader {
+  Uuid id;  // With `high` zero, `low` is the symbol of an id that is no UUID.
+  Millis at = 0;
+  Millis order = 0;
+  Location location;
+  TaskRef task = kNone;
+  Symbol session = kNone;
+  Symbol author = kNone;
+  Symbol branch = kNone;
+  std::uint32_t first_reference = 0;
+  std::uint32_t reference_count : 24 = 0;
+  Tool tool = Tool::unknown;
+  Kind kind = Kind::none;
+  Status status = Status::none;
+  Priority priority = Priority::none;
+  Carries carries;
+
+  bool is_entry() const { return kind != Kind::none; }
+  bool is_sign_of_life() const {
+    return tool == Tool::create_task || tool == Tool::update_progress || is_entry();
+  }
+  bool closes_with_summary() const {
+    return tool == Tool::update_progress && is_closed(status) && carries.summary;
+  }
+};
+
+// What a set of headers points into: its interned strings and its references.
+class HeaderTables {
+ public:
+  // An `odd_id` is no UUID. An `entry_id` is interned only when another event names it.
+  enum Name : std::uint8_t { odd_id, task_id, entry_id, session, author, branch, path, label, name_count };
+
+  // Moves headers from other tables to the ones that adopted them.
+  class Translation {
+   public:
+    Symbol symbol(Name name, Symbol theirs) const { return theirs == kNone ? kNone : symbols_[name][theirs]; }
+    EventHeader header(EventHeader theirs) const;
+
+   private:
+    friend HeaderTables;
+    std::array<std::vector<Symbol>, name_count> symbols_;
+    std::uint32_t first_reference_ = 0;
+  };
+
+  Uuid key_for(const Event& event);
+  EventHeader header_for(const Event& event, Location location);
+  Translation adopt(const HeaderTables& other);
+
+  const Symbols& operator[](Name name) const { return names_[name]; }
+  std::span<const Reference> references(const EventHeader& header) const {
+    return std::span(references_).subspan(header.first_reference, header.reference_count);
+  }
+
+ private:
+  std::array<Symbols, name_count> names_;
+  std::vector<Reference> references_;
+};
+
+// The headers of consecutive lines, made apart from the index that will take them.
+struct EventBatch {
+  std::vector<EventHeader> headers;
+  HeaderTables tables;
+};
+
+}  // namespace worklog
