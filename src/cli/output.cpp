@@ -53,13 +53,15 @@ void print_error(std::string_view message) {
 std::string read_all_input() {
   std::string input;
   std::string piece(64 << 10, '\0');
-  bool is_too_long = false;
-  // Read to the end regardless, or the writer would die of a broken pipe.
-  while (const std::size_t count = platform::read_input(piece.data(), piece.size())) {
-    is_too_long |= input.size() + count > limits::kLineBytes;
-    if (!is_too_long) input.append(piece, 0, count);
+  // Reading on past the limit spares the writer a broken pipe, but endless input must end too.
+  std::size_t total = 0;
+  while (total <= 16 * limits::kLineBytes) {
+    const std::size_t count = platform::read_input(piece.data(), piece.size());
+    if (count == 0) break;
+    total += count;
+    if (total <= limits::kLineBytes) input.append(piece, 0, count);
   }
-  if (is_too_long) throw Error("the input is longer than the limit of 4 MB");
+  if (total > limits::kLineBytes) throw Error("the input is longer than the limit of 4 MB");
   return input.starts_with(kByteOrderMark) ? input.substr(kByteOrderMark.size()) : input;
 }
 

@@ -18,7 +18,7 @@ void IdSniffer::feed(std::string_view piece) {
       !piece.ends_with('\\'))
     return;
   walked_ += piece.size();
-  if (walked_ > kMostWalkedBytes) return;
+  if (is_done()) return;
   for (const char c : piece) {
     const bool ends_member = !is_in_string_ && depth_ == 1 && (c == ',' || c == '}');
     if (ends_member) {
@@ -38,6 +38,8 @@ void IdSniffer::feed(std::string_view piece) {
     }
   }
 }
+
+bool IdSniffer::is_done() const { return !id_.is_null() || walked_ > kMostWalkedBytes; }
 
 void IdSniffer::end_member() {
   if (id_.is_null() && trim(member_).starts_with("\"id\"")) {

@@ -12,6 +12,8 @@ namespace worklog::mcp {
 class IdSniffer {
  public:
   void feed(std::string_view piece);
+  // True once no more input can change id().
+  bool is_done() const;
   // Null if none was seen.
   const Json& id() const { return id_; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "schema/limits.hpp"
 #include "schema/tools.hpp"
@@ -171,13 +172,28 @@ void serve(Workspace& workspace, LineReader::Source input, const Sink& output) {
   Server server(workspace);
   LineReader reader(std::move(input));
   IdSniffer sniffer;
-  reader.watch_skipped([&](std::string_view piece) { sniffer.feed(piece); });
-  for (Line line; reader.next(line); sniffer = {}) {
-    if (line.is_blank()) continue;
-    const Json reply = line.is_too_long ? server.error(sniffer.id(), kInvalidRequest,
-                                                       "the request is longer than the limit of 4 MB")
-                                        : server.answer_line(line.text);
-    if (!reply.is_null() && !output(reply.dump() + "\n")) return;
+  bool is_refused = false;
+  const auto refuse = [&] {
+    if (std::exchange(is_refused, true)) return;
+    output(
+        server.error(sniffer.id(), kInvalidRequest, "the request is longer than the limit of 4 MB").dump() +
+        "\n");
+  };
+  // The refusal does not wait for the end of the line, which may be gigabytes away.
+  reader.watch_skipped([&](std::string_view piece) {
+    if (is_refused) return;
+    sniffer.feed(piece);
+    if (sniffer.is_done()) refuse();
+  });
+  for (Line line; reader.next(line);) {
+    if (line.is_too_long) {
+      refuse();
+      sniffer = {};
+      is_refused = false;
+    } else if (!line.is_blank()) {
+      const Json reply = server.answer_line(line.text);
+      if (!reply.is_null() && !output(reply.dump() + "\n")) return;
+    }
   }
 }
 

@@ -205,3 +205,22 @@ test(
     );
   },
 );
+
+test("an overlong request is refused once, without waiting for its end", async (t) => {
+  const server = new Repo(t).serve();
+  for (const [start, filler, id] of [
+    ['{"jsonrpc":"2.0","id":"big","params":"', "x".repeat(5e6), "big"],
+    ['{"jsonrpc":"2.0","params":[', "1,".repeat(9e6), null],
+  ]) {
+    server.send(start + filler);
+    const refusal = await server.receive();
+    assert.deepEqual([refusal.id, refusal.error.code], [id, -32600]);
+    server.send(`${filler}\n`);
+    assert.deepEqual((await server.request("ping")).result, {});
+  }
+});
+
+test("endless input to a hook is refused", (t) => {
+  const { status, stderr } = new Repo(t).run(["sh", "-c", 'yes | timeout 60 "$0" hook --client claude', program]);
+  assert.deepEqual([status, /limit of 4 MB/.test(stderr)], [0, true]);
+});
