@@ -18,37 +18,52 @@ const peerLimit = 100_000;
 const author = new Author();
 const query = [20, 200, 2000].map((rank) => author.vocabulary[rank]).join(" ");
 
+/** @param {number} count */
+function scratchWith(count) {
+  const scratch = new Scratch();
+  writeLines(scratch.log, yearOfWork(count));
+  return scratch;
+}
+
+/**
+ * The median time of each action, under its label. The two sides of a ratio go in one call, to take turns.
+ * @param {number} runs
+ * @param {Record<string, () => unknown>} actions
+ * @returns {Promise<Figures>}
+ */
+async function inTurns(runs, actions) {
+  const times = await medians(runs, ...Object.values(actions));
+  return Object.fromEntries(Object.keys(actions).map((label, index) => [label, times[index]]));
+}
+
 /**
  * @param {Scratch} scratch
  * @param {number} count
  * @returns {Promise<Figures>}
  */
 async function measureStart(scratch, count) {
-  /** @type {Server[][]} */
-  const [servers, peers] = [[], []];
+  /** @type {Server[]} */
+  const servers = [];
+  /** @type {(where: Scratch, command?: string[]) => Server} */
+  const start = (where, command) => servers[servers.push(where.serve(command)) - 1];
+  const tenth = scratchWith(count / 10);
   const hasPeer = count <= peerLimit;
   if (hasPeer) writePeersMemory(scratch, count);
-  const [first, floor, jq, peer] = await medians(
-    count > 100_000 ? 3 : 9,
-    () => servers[servers.push(scratch.serve()) - 1].call("get_context"),
-    () => scratch.run(floorProgram, [scratch.log]),
-    () => scratch.run("jq", ["-c", 'select(.tool=="none")', scratch.log]),
-    () => hasPeer && searchPeer(peers[peers.push(scratch.serve(peerCommand)) - 1]),
-  );
-  /** @type {Figures} */
-  const figures = {
-    "Spawn to first briefing": first,
-    "The floor": floor,
-    "jq, one filter": jq,
-    "Peak MB before a search": servers[0].peakMegabytes(),
-  };
-  if (hasPeer)
-    Object.assign(
-      figures,
-      { "Peer: spawn to first read": peer, "Peer: peak MB": peers[0].peakMegabytes() },
-      await measurePeer(peers[0]),
-    );
-  await Promise.all([...servers, ...peers].map((server) => server.close()));
+  const name = yearOfWork(count).next().value.id;
+  const figures = await inTurns(count > 100_000 ? 5 : 11, {
+    "Spawn to first briefing": () => start(scratch).call("get_context"),
+    "The same, with a tenth of the events": () => start(tenth).call("get_context"),
+    "The floor": () => scratch.run(floorProgram, [scratch.log]),
+    "jq, one filter": () => scratch.run("jq", ["-c", 'select(.tool=="none")', scratch.log]),
+    ...(hasPeer && {
+      "Peer: spawn to first read": () => searchPeer(start(scratch, peerCommand)),
+      "Peer: spawn to one record by name": () => start(scratch, peerCommand).call("open_nodes", { names: [name] }),
+    }),
+  });
+  figures["Peak MB before a search"] = servers[0].peakMegabytes();
+  if (hasPeer) Object.assign(figures, await measurePeer(servers[2]));
+  await Promise.all(servers.map((server) => server.close()));
+  tenth.remove();
   return figures;
 }
 
@@ -57,29 +72,45 @@ async function measureStart(scratch, count) {
  * @returns {Promise<Figures>}
  */
 async function measureCalls(scratch) {
-  const server = scratch.serve();
-  await server.call("get_context");
-  /** @type {Figures} */
-  const figures = {};
-  /** @type {(label: string, runs: number, tool: string, args?: () => object) => Promise<void>} */
-  const time = async (label, runs, tool, args = () => ({})) => {
-    [figures[label]] = await medians(runs, () => server.call(tool, args()));
+  const young = scratchWith(1000);
+  const [server, youngServer] = [scratch.serve(), young.serve()];
+  await Promise.all([server.call("get_context"), youngServer.call("get_context")]);
+  /** @type {(on: Server) => () => unknown} */
+  const logWork = (on) => () => on.call("log_work", { summary: author.text(40) });
+  /** @type {(on: Server) => () => unknown} */
+  const createTask = (on) => () => on.call("create_task", { title: author.text(7), body: author.text(40) });
+  const figures = {
+    ...(await inTurns(101, {
+      "Warm briefing": () => server.call("get_context"),
+      get_task: () => server.call("get_task", { task: taskId(50) }),
+      session_status: () => server.call("session_status"),
+    })),
+    ...(await inTurns(101, { log_work: logWork(server), "log_work at 1,000, beside it": logWork(youngServer) })),
+    ...(await inTurns(1, { "First create_task, which indexes the dead ends": createTask(server) })),
+    ...(await inTurns(101, {
+      "Later create_task": createTask(server),
+      "create_task at 1,000, beside it": createTask(youngServer),
+    })),
   };
-  const newTask = () => ({ title: author.text(7), body: author.text(40) });
-  await time("Warm briefing", 101, "get_context");
-  await time("get_task", 41, "get_task", () => ({ task: taskId(50) }));
-  await time("session_status", 41, "session_status");
-  await time("log_work", 101, "log_work", () => ({ summary: author.text(40) }));
-  await time("First create_task, which indexes the dead ends", 1, "create_task", newTask);
-  await time("Later create_task", 101, "create_task", newTask);
-  await server.close();
+  await Promise.all([server.close(), youngServer.close()]);
+  young.remove();
+  return figures;
+}
 
-  const searcher = scratch.serve();
-  await searcher.call("get_context");
-  figures["First search"] = await milliseconds(() => searcher.call("search", { query }));
-  [figures["Later search"]] = await medians(41, () => searcher.call("search", { query }));
-  figures["Peak MB after a search"] = searcher.peakMegabytes();
-  await searcher.close();
+/**
+ * @param {Scratch} scratch
+ * @returns {Promise<Figures>}
+ */
+async function measureSearch(scratch) {
+  const servers = [0, 1, 2].map(() => scratch.serve());
+  await Promise.all(servers.map((server) => server.call("get_context")));
+  let next = 0;
+  const figures = {
+    ...(await inTurns(servers.length, { "First search": () => servers[next++].call("search", { query }) })),
+    ...(await inTurns(41, { "Later search": () => servers[0].call("search", { query }) })),
+    "Peak MB after a search": servers[0].peakMegabytes(),
+  };
+  await Promise.all(servers.map((server) => server.close()));
   return figures;
 }
 
@@ -115,16 +146,14 @@ async function measureHooks(scratch, count) {
       ["hook", "--client", "claude"],
       JSON.stringify({ hook_event_name: name, session_id: `s${session++}`, cwd: scratch.dir, ...more }),
     );
-  const actions = {
+  return inTurns(count > 10_000 ? 3 : 21, {
     "--version": () => scratch.run(program, ["--version"]),
     "The floor, beside the hooks": () => scratch.run(floorProgram, [scratch.log]),
     "Hook: session start": hook("SessionStart"),
     "Hook: stamp": hook("PreToolUse", { tool_name: "mcp__worklog__log_work", tool_input: {} }),
     "Hook: file notes": hook("PostToolUse", { tool_name: "Read", tool_input: { file_path: "src/module7.c" } }),
     "Hook: stop": hook("Stop"),
-  };
-  const times = await medians(count > 10_000 ? 3 : 21, ...Object.values(actions));
-  return Object.fromEntries(Object.keys(actions).map((label, index) => [label, times[index]]));
+  });
 }
 
 /**
@@ -152,12 +181,13 @@ function searchPeer(peer) {
  */
 async function measurePeer(peer) {
   const entity = () => ({ name: author.uuid(), entityType: "note", observations: [author.text(40)] });
-  const [search, write] = await medians(
-    3,
-    () => searchPeer(peer),
-    () => peer.call("create_entities", { entities: [entity()] }),
-  );
-  return { "Peer: search": search, "Peer: write": write };
+  return {
+    "Peer: peak MB": peer.peakMegabytes(),
+    ...(await inTurns(3, {
+      "Peer: search": () => searchPeer(peer),
+      "Peer: write": () => peer.call("create_entities", { entities: [entity()] }),
+    })),
+  };
 }
 
 /** @param {Map<number, Figures>} results */
@@ -175,12 +205,17 @@ function printTargets(results) {
     ["Peer's first read / first briefing", at("Peer: spawn to first read") / start, 10, 20],
     ["Peak MB", at("Peak MB before a search"), 40, 16],
     ["Peak MB at 1,000,000", at("Peak MB before a search", 1e6), 250, NaN],
-    ["First briefing at 1,000,000 / at 100,000", at("Spawn to first briefing", 1e6) / start, 12, 10],
+    [
+      "First briefing at 1,000,000 / at 100,000",
+      at("Spawn to first briefing", 1e6) / at("The same, with a tenth of the events", 1e6),
+      12,
+      10,
+    ],
     ["jq / warm briefing", jq / at("Warm briefing"), 100, 1000],
     ["jq / later search", jq / at("Later search"), 100, 1000],
     ["First search / jq", at("First search") / jq, 0.75, 0.3],
-    ["log_work / at 1,000", at("log_work") / at("log_work", 1000), 1.5, 1],
-    ["Later create_task / at 1,000", at("Later create_task") / at("Later create_task", 1000), 1.5, 1],
+    ["log_work / at 1,000", at("log_work") / at("log_work at 1,000, beside it"), 1.5, 1],
+    ["Later create_task / at 1,000", at("Later create_task") / at("create_task at 1,000, beside it"), 1.5, 1],
     [
       "Slowest hook at 10,000 / (5 x --version + 2.5 x the floor)",
       slowestHook / (5 * at("--version", 10_000) + 2.5 * at("The floor, beside the hooks", 10_000)),
@@ -206,11 +241,10 @@ const counts = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10
 const results = new Map();
 for (const count of counts) {
   console.error(`Measuring ${count} events`);
-  const scratch = new Scratch();
-  writeLines(scratch.log, yearOfWork(count));
+  const scratch = scratchWith(count);
   /** @type {Figures} */
   const figures = { "Size of the log, MB": fs.statSync(scratch.log).size / 2 ** 20 };
-  for (const measure of [measureStart, measureHooks, measureCalls, measureFourWriters])
+  for (const measure of [measureStart, measureHooks, measureCalls, measureSearch, measureFourWriters])
     Object.assign(figures, await measure(scratch, count));
   results.set(count, figures);
   scratch.remove();
