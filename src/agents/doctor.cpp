@@ -223,7 +223,7 @@ void check_log(Workspace& workspace, const Scope& scope, Checklist& list) {
   if (!repository.git.layout())
     list.note("git is missing or finds no repository, so there is no journal and events name no branch.");
   list.note(segments_advice(repository, scope));
-  if (const std::size_t waiting = Forwarder(folder, {}).waiting(); waiting > 0) {
+  if (const std::size_t waiting = Forwarder(folder, repository.git, {}).waiting(); waiting > 0) {
     list.note(fmt::format("{} to be forwarded. Run `worklog push`.",
                           counted(waiting, "event waits", "events wait")));
   }

@@ -60,13 +60,8 @@ Json on_start(Workspace& workspace, const LogFolder& folder, const HookEvent& ev
   if (event.follows_clear && std::ranges::count(event.client->hooks, Moment::prompt, &HookSpec::moment) > 0) {
     SessionMemory(folder, event.session).learn("briefing is due");
   }
-  const Json answer = context(event, briefing(workspace, event));
-  try {
-    SessionMemory::forget_old_sessions(folder, workspace.now());
-  } catch (const Error&) {
-    return answer;  // Tidying up is not worth a briefing.
-  }
-  return answer;
+  SessionMemory::forget_old_sessions(folder, workspace.now());
+  return context(event, briefing(workspace, event));
 }
 
 Json on_prompt(Workspace& workspace, const LogFolder& folder, const HookEvent& event) {

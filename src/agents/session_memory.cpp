@@ -22,12 +22,7 @@ bool SessionMemory::learn(std::string_view fact) {
 }
 
 void SessionMemory::forget_old_sessions(const LogFolder& folder, Millis now) {
-  for (const std::string& name : platform::names_in(folder.local("sessions"))) {
-    const bool is_old =
-        now - platform::stamp_of(folder.local("sessions/" + name)).modified / 1'000'000 > 60 * kDay;
-    if (is_old && name.size() == file_name_for("").size())
-      platform::remove_path(folder.writable_local("sessions/" + name));
-  }
+  folder.forget_old_memos("sessions", now);
 }
 
 }  // namespace worklog

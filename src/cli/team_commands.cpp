@@ -53,8 +53,8 @@ int push(const Invocation& invocation) {
   const Settings& settings = invocation.workspace.settings();
   if (settings.receiver_url.empty())
     throw Error("WORKLOG_URL is not set, so there is no receiver to push to");
-  Forwarder forwarder(invocation.workspace.repository().ledger.folder,
-                      {settings.receiver_url, settings.api_key});
+  Repository& repository = invocation.workspace.repository();
+  Forwarder forwarder(repository.ledger.folder, repository.git, {settings.receiver_url, settings.api_key});
   const Forwarder::Progress progress = forwarder.push();
   print(fmt::format("Sent {}; {} waiting.", counted(progress.delivered, "event"), forwarder.waiting()));
   for (const std::string& refusal : progress.refusals)

@@ -1,5 +1,7 @@
 #include "src/forward/forwarder.hpp"
 
+#include <unordered_set>
+
 #include "schema/limits.hpp"
 #include "src/json/parse.hpp"
 #include "src/platform/filesystem.hpp"
@@ -46,7 +48,18 @@ std::string memo_name(const Call& call) {
 
 }  // namespace
 
-std::size_t Forwarder::waiting() const { return platform::names_in(folder_.local("outbox")).size(); }
+std::vector<std::string> Forwarder::waiting_names(std::string_view except) const {
+  std::vector<std::string> names = platform::names_in(folder_.local("outbox"));
+  std::erase(names, except);
+  if (names.empty()) return names;
+  // What git tracks came with the clone, and a stranger's events must not go out under this user's key.
+  const std::string outbox = platform::real_path(folder_.local("outbox")).value_or("");
+  const std::string tracked = git_.ask({"ls-files", "-z", "--", ":(icase,literal)" + outbox}).value_or("");
+  std::unordered_set<std::string_view> cloned;
+  for (const std::string_view path : split(tracked, '\0')) cloned.insert(path.substr(path.rfind('/') + 1));
+  std::erase_if(names, [&](const std::string& name) { return cloned.contains(name); });
+  return names;
+}
 
 Delivery Forwarder::send(Json event, Millis deadline) {
   const Millis patience = deadline - platform::steady_now();
@@ -63,14 +76,14 @@ Delivery Forwarder::send(Json event, Millis deadline) {
   Delivery delivery = receiver_.send(event, patience);
   if (their_session.is_null() && !delivery.session.empty()) {
     platform::replace_file(folder_.writable_local(memo), delivery.session, platform::Durability::scratch);
+    folder_.forget_old_memos("forward", parse_instant(event["at"].text()).value_or(0));
   }
   return delivery;
 }
 
 Forwarder::Progress Forwarder::send_waiting(std::string_view before_name, std::optional<Millis> deadline) {
   Progress progress;
-  for (const std::string& name : platform::names_in(folder_.local("outbox"))) {
-    if (name == before_name) continue;
+  for (const std::string& name : waiting_names(before_name)) {
     const std::string path = folder_.writable_local("outbox/" + name);
     std::optional<File> file;
     try {

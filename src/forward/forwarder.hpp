@@ -2,9 +2,11 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "projections/state.hpp"
 #include "src/forward/receiver.hpp"
+#include "src/git/git.hpp"
 #include "src/log/log_folder.hpp"
 #include "src/service/reply.hpp"
 
@@ -22,7 +24,8 @@ struct Call {
 // so neither a crash nor a switch of branch loses one.
 class Forwarder {
  public:
-  Forwarder(const LogFolder& folder, Receiver receiver) : folder_(folder), receiver_(std::move(receiver)) {}
+  Forwarder(const LogFolder& folder, Git& git, Receiver receiver)
+      : folder_(folder), git_(git), receiver_(std::move(receiver)) {}
 
   // Sends what waits and then this event, all within five seconds. `reply` is what the write had to say.
   Reply forward(const Call& call, const std::string& line, const std::string& reply);
@@ -38,13 +41,15 @@ class Forwarder {
   // Sends all that waits, with five seconds for each.
   Progress push();
 
-  std::size_t waiting() const;
+  std::size_t waiting() const { return waiting_names({}).size(); }
 
  private:
+  std::vector<std::string> waiting_names(std::string_view except) const;
   Progress send_waiting(std::string_view before_name, std::optional<Millis> deadline);
   Delivery send(Json event, Millis deadline);
 
   const LogFolder& folder_;
+  Git& git_;
   Receiver receiver_;
 };
 

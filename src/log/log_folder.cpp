@@ -4,6 +4,7 @@
 
 #include "src/platform/filesystem.hpp"
 #include "src/support/error.hpp"
+#include "src/support/hash.hpp"
 #include "src/support/text.hpp"
 
 namespace worklog {
@@ -60,6 +61,18 @@ std::string LogFolder::writable_local(std::string_view name) const {
   platform::make_folders(platform::parent_of(path));
   create_if_absent(local(".gitignore"), "*\n");
   return path;
+}
+
+void LogFolder::forget_old_memos(const std::string& subfolder, Millis now) const try {
+  for (const std::string& name : platform::names_in(local(subfolder))) {
+    const std::string memo = fmt::format("{}/{}", subfolder, name);
+    const bool ends_in_hash = name.substr(name.find('-') + 1).size() == file_name_for("").size();
+    if (ends_in_hash && now - platform::stamp_of(local(memo)).modified / 1'000'000 > 60 * kDay) {
+      platform::remove_path(writable_local(memo));
+    }
+  }
+} catch (const Error&) {
+  return;  // Tidying up is not worth a failed call.
 }
 
 std::optional<platform::File> LogFolder::try_lock(Millis patience) const {

@@ -34,6 +34,8 @@ class LogFolder {
   // As local(), once the folders that lead to it exist and it is safe to write there.
   std::string writable_local(std::string_view name) const;
   void require_inside(const std::string& path) const;
+  // Removes the memos in a subfolder of local/ that were last written 60 days ago. It never fails.
+  void forget_old_memos(const std::string& subfolder, Millis now) const;
 
   // The writers' lock, held until the file is closed.
   platform::File lock() const;

@@ -179,7 +179,8 @@ Reply perform_write(const Request& request, Command command) {
                   .arguments = draft.fields.dump(),
                   .at = request.now};
   if (!settings.receiver_url.empty() && !for_user) {
-    forwarder.emplace(request.repository.ledger.folder, Receiver{settings.receiver_url, settings.api_key});
+    forwarder.emplace(request.repository.ledger.folder, request.repository.git,
+                      Receiver{settings.receiver_url, settings.api_key});
     if (auto reply = forwarder->repeat(call, request.repository.view().state())) return *reply;
   }
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
-import { program, Repo, Server, snapshot } from "./harness.js";
+import { event, line, program, Repo, Server, snapshot } from "./harness.js";
 import { answer, makeCertificate, startReceiver } from "./receiver.js";
 
 async function setUp(t) {
@@ -109,4 +110,26 @@ test("a key cannot add a header", async (t) => {
   const server = repo.serve({ env: { ...receiver.env, WORKLOG_API_KEY: "a\r\nX-Extra: b" } });
   assert.match(await server.refusal("log_work", { summary: "one" }), /WORKLOG_API_KEY/);
   assert.deepEqual(receiver.seen, []);
+});
+
+test("an outbox that came with a clone is not sent", async (t) => {
+  const stranger = new Repo(t);
+  stranger.write(".worklog/local/outbox/0-planted.json", line(event("log_work", { summary: "planted" })));
+  stranger.commit();
+  const receiver = await startReceiver(t);
+  const server = new Repo(t, { from: stranger }).serve({ env: receiver.env });
+  receiver.answers.push(answer(503, {}));
+  await server.refusal("log_work", { summary: "one" });
+  await server.call("log_work", { summary: "two" });
+  assert.deepEqual(receiver.summaries(), ["one", "one", "two"]);
+});
+
+test("the receiver's ids for sessions long past are forgotten", async (t) => {
+  const { repo, server } = await setUp(t);
+  const memos = () => fs.readdirSync(repo.path(".worklog/local/forward"));
+  await server.call("log_work", { summary: "one", _session: "old" });
+  const [old] = memos();
+  fs.utimesSync(repo.path(`.worklog/local/forward/${old}`), 1, 1);
+  for (const _session of ["new", "newer"]) await server.call("log_work", { summary: "two", _session });
+  assert.deepEqual([memos().length, memos().includes(old)], [2, false]);
 });
