@@ -79,13 +79,26 @@ async function measureCalls(scratch) {
   const logWork = (on) => () => on.call("log_work", { summary: author.text(40) });
   /** @type {(on: Server) => () => unknown} */
   const createTask = (on) => () => on.call("create_task", { title: author.text(7), body: author.text(40) });
+  /** @type {(on: Server) => () => unknown} */
+  const supersede = (on) => {
+    let reply = "";
+    return async () => {
+      const supersedes = reply.split(" ")[0];
+      reply = await on.call("log_entry", { kind: "note", body: author.text(40), supersedes });
+    };
+  };
   const figures = {
     ...(await inTurns(101, {
       "Warm briefing": () => server.call("get_context"),
       get_task: () => server.call("get_task", { task: taskId(50) }),
       session_status: () => server.call("session_status"),
+      activity_report: () => server.call("activity_report"),
     })),
     ...(await inTurns(101, { log_work: logWork(server), "log_work at 1,000, beside it": logWork(youngServer) })),
+    ...(await inTurns(101, {
+      "A note that supersedes, by short id": supersede(server),
+      "That note at 1,000, beside it": supersede(youngServer),
+    })),
     ...(await inTurns(1, { "First create_task, which indexes the dead ends": createTask(server) })),
     ...(await inTurns(101, {
       "Later create_task": createTask(server),
@@ -215,6 +228,12 @@ function printTargets(results) {
     ["jq / later search", jq / at("Later search"), 100, 1000],
     ["First search / jq", at("First search") / jq, 0.75, 0.3],
     ["log_work / at 1,000", at("log_work") / at("log_work at 1,000, beside it"), 1.5, 1],
+    [
+      "A note that supersedes / at 1,000",
+      at("A note that supersedes, by short id") / at("That note at 1,000, beside it"),
+      1.5,
+      1,
+    ],
     ["Later create_task / at 1,000", at("Later create_task") / at("create_task at 1,000, beside it"), 1.5, 1],
     [
       "Slowest hook at 10,000 / (5 x --version + 2.5 x the floor)",

@@ -25,16 +25,18 @@ void EntryIndex::settle(const EventIndex& events) {
   });
 }
 
-std::span<const EventRef> EntryIndex::amendments(EventRef entry) const {
+Symbol EntryIndex::target_for(EventRef entry) const {
   const auto found = targets_.find(entry);
-  if (found == targets_.end()) return {};
-  return by_target_[found->second];
+  return found == targets_.end() ? kNone : found->second;
+}
+
+std::span<const EventRef> EntryIndex::amendments_of_target(Symbol target) const {
+  if (target >= by_target_.size()) return {};
+  return by_target_[target];
 }
 
 std::span<const EventRef> EntryIndex::amendments(const EventIndex& events, std::string_view id) const {
-  const Symbol target = events.entry_ids().find(id);
-  if (target >= by_target_.size()) return {};
-  return by_target_[target];
+  return amendments_of_target(events.entry_ids().find(id));
 }
 
 std::vector<EventRef> EntryIndex::amended() const {

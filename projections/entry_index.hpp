@@ -19,7 +19,12 @@ class EntryIndex {
   const Timeline& all() const { return all_; }
   const Timeline& of_kind(Kind kind) const { return by_kind_[static_cast<std::size_t>(kind)]; }
 
-  std::span<const EventRef> amendments(EventRef entry) const;
+  // The symbol by which other events name the entry; kNone if none does.
+  Symbol target_for(EventRef entry) const;
+  std::span<const EventRef> amendments_of_target(Symbol target) const;
+  std::span<const EventRef> amendments(EventRef entry) const {
+    return amendments_of_target(target_for(entry));
+  }
   // By id, for an entry that this log may lack.
   std::span<const EventRef> amendments(const EventIndex& events, std::string_view id) const;
   // Every entry that has amendments, in no particular order.

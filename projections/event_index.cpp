@@ -9,6 +9,8 @@ namespace {
 
 std::uint32_t hash_of(const Uuid& key) { return table_hash(&key, sizeof key); }
 
+char first_byte(const Uuid& key) { return static_cast<char>(key.high >> 56); }
+
 std::optional<Uuid> ordinary_uuid(std::string_view id) {
   const auto uuid = parse_uuid(id);
   return uuid && uuid->high != 0 ? uuid : std::nullopt;
@@ -18,7 +20,10 @@ std::optional<Uuid> ordinary_uuid(std::string_view id) {
 
 // The row that has this id; size() if it is new, and then its header must follow.
 EventRef EventIndex::claim(Uuid key) {
-  return by_id_.find_or_add(hash_of(key), size(), [&](EventRef row) { return headers_[row].id == key; });
+  const EventRef ref =
+      by_id_.find_or_add(hash_of(key), size(), [&](EventRef row) { return headers_[row].id == key; });
+  if (ref == size()) first_bytes_ += first_byte(key);
+  return ref;
 }
 
 EventIndex::Added EventIndex::add(const Event& event, Location location) {
@@ -80,11 +85,18 @@ std::vector<EventRef> EventIndex::entries_with_prefix(std::string_view prefix) c
   const auto least = completed("00000000-0000-0000-0000-000000000000");
   const auto most = completed("ffffffff-ffff-ffff-ffff-ffffffffffff");
   std::vector<EventRef> found;
-  for (EventRef ref = 0; ref < size(); ++ref) {
-    const Uuid key = headers_[ref].id;
-    const bool matches = key.high != 0 ? least && most && *least <= key && key <= *most
-                                       : odd_ids()[static_cast<Symbol>(key.low)].starts_with(prefix);
-    if (matches && headers_[ref].is_entry()) found.push_back(ref);
+  const auto take = [&](EventRef ref) {
+    if (ref != kNone && headers_[ref].is_entry()) found.push_back(ref);
+  };
+  if (least && most) {
+    for (std::size_t row = 0; (row = first_bytes_.find(first_byte(*least), row)) != std::string::npos;
+         ++row) {
+      const Uuid key = headers_[static_cast<EventRef>(row)].id;
+      if (key.high != 0 && *least <= key && key <= *most) take(static_cast<EventRef>(row));
+    }
+  }
+  for (Symbol id = 0; id < odd_ids().size(); ++id) {
+    if (odd_ids()[id].starts_with(prefix)) take(find_key({.high = 0, .low = id}));
   }
   return found;
 }

@@ -37,6 +37,7 @@ class EventIndex {
   EventRef find(const EventIndex& other, EventRef theirs) const;
   std::string id_of(EventRef ref) const;
   std::string_view tool_name(EventRef ref) const;
+  // The prefix has two characters or more.
   std::vector<EventRef> entries_with_prefix(std::string_view prefix) const;
 
   // The first target that the event has in a role.
@@ -83,6 +84,7 @@ class EventIndex {
   PagedVector<EventHeader> headers_;
   HeaderTables tables_;
   FlatIndex by_id_;
+  std::string first_bytes_;  // Of each row's id, so that finding a prefix reads few headers.
 };
 
 }  // namespace worklog

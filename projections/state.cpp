@@ -79,14 +79,17 @@ bool State::is_retracted(EventRef entry) const {
 }
 
 Standing State::standing(EventRef entry) const {
-  if (entries_.amendments(entry).empty()) return {};
-  return standing(events_.id_of(entry), events_[entry].kind);
+  const Symbol target = entries_.target_for(entry);
+  return target == kNone ? Standing{} : standing_of_target(target, events_[entry].kind);
 }
 
 Standing State::standing(std::string_view id, Kind kind) const {
-  const Symbol target = events_.entry_ids().find(id);
+  return standing_of_target(events_.entry_ids().find(id), kind);
+}
+
+Standing State::standing_of_target(Symbol target, Kind kind) const {
   Standing standing;
-  for (const EventRef ref : entries_.amendments(events_, id)) {
+  for (const EventRef ref : entries_.amendments_of_target(target)) {
     if (events_[ref].tool == Tool::retract) standing.retracted_by = ref;
     if (!events_[ref].is_entry() || is_retracted(ref)) continue;
     if (events_.target(ref, Role::supersedes) == target) standing.superseded_by = ref;

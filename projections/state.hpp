@@ -49,6 +49,7 @@ class State {
 
  private:
   void apply_new_events();
+  Standing standing_of_target(Symbol target, Kind kind) const;
 
   EventIndex events_;
   TaskIndex tasks_;

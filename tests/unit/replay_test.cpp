@@ -132,6 +132,24 @@ TEST_CASE("of two lines with one id the bytewise smallest counts, whichever come
   }
 }
 
+TEST_CASE("a prefix finds its entry among ids of every form, or is called ambiguous") {
+  const std::vector<std::string> ids{
+      "00000000-0000-0000-0000-000000000001", "00ab0000-0000-4000-8000-000000000000",
+      "ffab1000-0000-4000-8000-000000000000", "ffab2000-0000-4000-8000-000000000000", "ffab3-legacy"};
+  std::string log;
+  for (const std::string& id : ids) {
+    log += fmt::format(R"({{"at":"2026-09-01T00:00:00Z","tool":"log_work","id":"{}"}})"
+                       "\n",
+                       id);
+  }
+  Scratch scratch;
+  scratch.write_log(log);
+  for (const std::string& id : ids) {
+    CHECK(scratch.read(Tool::get_entry, Json::object({{"entry", id.substr(0, 5)}}))["id"].text() == id);
+  }
+  CHECK(contains(scratch.attempt(Tool::get_entry, json(R"({"entry":"ffab"})")).text, "begins 3 ids"));
+}
+
 TEST_CASE("a clock is written only when the time would not put the event last") {
   Scratch scratch;
   const std::string task = scratch.task("T");
