@@ -157,13 +157,19 @@ class Reporter {
     return Row{.latest = history.back(), .reported = std::move(reported)};
   }
 
+  // Of several sources, another may know more of the task.
+  bool rested_before_window(const Task& task) const {
+    return sources_.size() == 1 && task.status != Status::doing &&
+           task.last_sign_of_life < query_.window.from;
+  }
+
   void add_tasks() {
     std::vector<Row> rows;
     std::vector<Stretch> all_counted;
     for (std::size_t source = 0; source < sources_.size(); ++source) {
       for (TaskRef task = 0; task < state(source).tasks().size(); ++task) {
-        std::optional<Row> row =
-            state(source).has_task(task) ? row_for(history_of(source, task)) : std::nullopt;
+        if (!state(source).has_task(task) || rested_before_window(state(source).tasks()[task])) continue;
+        std::optional<Row> row = row_for(history_of(source, task));
         if (!row) continue;
         const ReportedTask& reported = row->reported;
         report_.opened += reported.was_opened ? 1 : 0;
