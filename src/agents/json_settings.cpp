@@ -110,6 +110,18 @@ class Scanner {
   std::size_t at_;
 };
 
+// For text between two values, where every slash belongs to a comment.
+bool ends_in_line_comment(std::string_view gap) {
+  for (std::size_t at = gap.find('/'); at != kAbsent; at = gap.find('/', at)) {
+    const bool is_line = gap.substr(at).starts_with("//");
+    const std::string_view close = is_line ? "\n" : "*/";
+    at = gap.find(close, at + 2);
+    if (at == kAbsent) return is_line;
+    at += close.size();
+  }
+  return false;
+}
+
 JsonSettings::Path parent_of(JsonSettings::Path path) {
   path.pop_back();
   return path;
@@ -120,8 +132,7 @@ JsonSettings::Path parent_of(JsonSettings::Path path) {
 JsonSettings::JsonSettings(std::string text)
     : text_(std::move(text)), newline_(contains(text_, "\r\n") ? "\r\n" : "\n") {
   if (Scanner(text_).is_at_end()) {
-    text_ +=
-        fmt::format("{0}{{}}{1}", contains(text_, "//") && !text_.ends_with('\n') ? newline_ : "", newline_);
+    text_ += fmt::format("{0}{{}}{1}", ends_in_line_comment(text_) ? newline_ : "", newline_);
   }
   parse();
   if (!root_.children.empty() && !indent_at(root_.children[0].start).empty())
@@ -233,14 +244,11 @@ void JsonSettings::remove(const Path& path) {
   if (node->comma != kAbsent) text_.erase(node->comma, 1);
   std::size_t start = text_.find_last_not_of(kSpace, node->start - 1) + 1;
   std::size_t end = node->end;
-  // From the value before, since two slashes inside a string are no comment.
   const std::size_t gap = node == container.children.data() ? container.value_start : (node - 1)->end;
-  const std::size_t line = std::max(gap, text_.rfind('\n', start - 1) + 1);
-  const bool follows_comment = contains(std::string_view(text_).substr(line, start - line), "//");
-  const bool ends_line = text_.find_first_of("\r\n", end) == text_.find_first_not_of(" \t", end);
+  const bool follows_comment = ends_in_line_comment(std::string_view(text_).substr(gap, start - gap));
+  const bool ends_line = text_.find('\n', end) == text_.find_first_not_of(" \t\r", end);
   const std::string closing_break = newline_ + indent_at(container.value_start);
-  if (follows_comment && !ends_line &&
-      contains(std::string_view(text_).substr(start, node->start - start), "\n")) {
+  if (follows_comment && !ends_line) {
     start = node->start;  // The line break that ends the comment must stay.
   } else if (container.children.size() == 1 && start == container.value_start + 1 &&
              text_.compare(end, closing_break.size(), closing_break) == 0) {
