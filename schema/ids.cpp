@@ -3,34 +3,31 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <bit>
+#include <cstring>
 
 namespace worklog {
 namespace {
 
-constexpr std::uint8_t kNotHex = 0x10;
-constexpr auto kHexValues = [] {
-  std::array<std::uint8_t, 256> values{};
-  values.fill(kNotHex);
-  for (std::uint8_t i = 0; i < 16; ++i) values[static_cast<unsigned char>("0123456789abcdef"[i])] = i;
-  return values;
-}();
-
-// Without a branch per digit, since random digits defeat prediction and every line has an id.
+// Reads eight lower-case digits at once, one in each byte of a word, since every line has an id.
 struct HexReader {
-  unsigned seen = 0;
+  std::uint64_t wrong = 0;
 
-  template <std::size_t Digits>
-  std::uint64_t read(std::string_view text, std::size_t at) {
-    std::uint64_t value = 0;
-#pragma GCC unroll 16
-    for (std::size_t i = 0; i < Digits; ++i) {
-      const std::uint8_t digit = kHexValues[static_cast<unsigned char>(text[at + i])];
-      seen |= digit;
-      value = value << 4 | digit;
-    }
-    return value;
+  std::uint64_t read(const char* first_four, const char* last_four) {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr std::uint64_t kEach = 0x0101'0101'0101'0101;
+    std::array<std::uint32_t, 2> halves{};
+    std::memcpy(halves.data(), first_four, 4);
+    std::memcpy(&halves[1], last_four, 4);
+    const std::uint64_t text = halves[0] | std::uint64_t{halves[1]} << 32;
+    std::uint64_t digits = ((text & 0x0f * kEach) + 9 * (text >> 6 & kEach)) & 0x0f * kEach;
+    // Only digits come back unchanged when they are written out again.
+    const std::uint64_t letters = (digits + 6 * kEach) >> 4 & kEach;
+    wrong |= text ^ (digits + '0' * kEach + ('a' - '0' - 10) * letters);
+    digits = (digits << 4 | digits >> 8) & 0x00ff'00ff'00ff'00ff;
+    digits = (digits << 8 | digits >> 16) & 0x0000'ffff'0000'ffff;
+    return (digits << 16 | digits >> 32) & 0xffff'ffff;
   }
-  bool failed() const { return (seen & kNotHex) != 0; }
 };
 
 }  // namespace
@@ -40,13 +37,10 @@ std::optional<Uuid> parse_uuid(std::string_view text) {
     return std::nullopt;
   }
   HexReader hex;
-  Uuid id;
-  id.high = hex.read<8>(text, 0) << 32;
-  id.high |= hex.read<4>(text, 9) << 16;
-  id.high |= hex.read<4>(text, 14);
-  id.low = hex.read<4>(text, 19) << 48;
-  id.low |= hex.read<12>(text, 24);
-  return hex.failed() ? std::nullopt : std::optional(id);
+  const char* const at = text.data();
+  const Uuid id{.high = hex.read(at, at + 4) << 32 | hex.read(at + 9, at + 14),
+                .low = hex.read(at + 19, at + 24) << 32 | hex.read(at + 28, at + 32)};
+  return hex.wrong != 0 ? std::nullopt : std::optional(id);
 }
 
 std::string format_uuid(Uuid id) {
@@ -68,8 +62,8 @@ std::string format_task_id(std::uint64_t bits) {
 std::optional<std::uint64_t> parse_hash(std::string_view text) {
   if (text.size() != 21 || !text.starts_with("xxh3:")) return std::nullopt;
   HexReader hex;
-  const std::uint64_t hash = hex.read<16>(text, 5);
-  return hex.failed() ? std::nullopt : std::optional(hash);
+  const std::uint64_t hash = hex.read(&text[5], &text[9]) << 32 | hex.read(&text[13], &text[17]);
+  return hex.wrong != 0 ? std::nullopt : std::optional(hash);
 }
 
 std::string format_hash(std::uint64_t hash) { return fmt::format("xxh3:{:016x}", hash); }

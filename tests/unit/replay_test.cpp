@@ -132,6 +132,27 @@ TEST_CASE("of two lines with one id the bytewise smallest counts, whichever come
   }
 }
 
+TEST_CASE("an id or a hash is read only if it is written exactly as we would write it") {
+  const std::string id = "01234567-89ab-cdef-fedc-ba9876543210";
+  const std::string hash = "xxh3:0123456789abcdef";
+  CHECK(parse_uuid(id) == Uuid{0x0123'4567'89ab'cdef, 0xfedc'ba98'7654'3210});
+  CHECK(parse_hash(hash) == 0x0123'4567'89ab'cdef);
+  const auto try_every_byte = [](const std::string& good, std::size_t first_digit, auto parse, auto format) {
+    for (std::size_t at = 0; at < good.size(); ++at) {
+      for (int byte = 0; byte < 256; ++byte) {
+        std::string text = good;
+        text[at] = static_cast<char>(byte);
+        const bool is_digit_place = at >= first_digit && good[at] != '-';
+        const bool is_valid = text == good || (is_digit_place && is_one_of(text[at], "0123456789abcdef"));
+        const auto value = parse(text);
+        REQUIRE((value ? format(*value) : "") == (is_valid ? text : ""));
+      }
+    }
+  };
+  try_every_byte(id, 0, parse_uuid, format_uuid);
+  try_every_byte(hash, 5, parse_hash, format_hash);
+}
+
 TEST_CASE("a prefix finds its entry among ids of every form, or is called ambiguous") {
   const std::vector<std::string> ids{
       "00000000-0000-0000-0000-000000000001", "00ab0000-0000-4000-8000-000000000000",
@@ -319,7 +340,7 @@ TEST_CASE("a log that is read ahead gives the same answers as one that is not") 
   std::vector<std::string> lines;
   for (unsigned task = 0; task < 3000; ++task)
     std::ranges::move(lines_of_task(task), std::back_inserter(lines));
-  // A blank line ends a block, so with one after each line the main thread reads them all.
+  // A blank line ends a block, so with one after each line they are all read one by one.
   const std::string expected = answers(join(lines, "\n"));
   CHECK(answers(join(lines, "")) == expected);
 
