@@ -65,14 +65,22 @@ HeaderTables::Translation HeaderTables::adopt(const HeaderTables& other) {
   return translation;
 }
 
-EventHeader HeaderTables::Translation::header(EventHeader theirs) const {
-  if (theirs.id.high == 0) theirs.id.low = symbol(odd_id, static_cast<Symbol>(theirs.id.low));
+void HeaderTables::clear() {
+  for (Symbols& symbols : names_) symbols.clear();
+  references_.clear();
+}
+
+Uuid HeaderTables::Translation::key(Uuid theirs) const {
+  return theirs.high != 0 ? theirs : Uuid{.high = 0, .low = symbol(odd_id, static_cast<Symbol>(theirs.low))};
+}
+
+void HeaderTables::Translation::apply(EventHeader& theirs) const {
+  theirs.id = key(theirs.id);
   theirs.task = symbol(task_id, theirs.task);
   theirs.session = symbol(session, theirs.session);
   theirs.author = symbol(author, theirs.author);
   theirs.branch = symbol(branch, theirs.branch);
   theirs.first_reference += first_reference_;
-  return theirs;
 }
 
 }  // namespace worklog

@@ -66,7 +66,8 @@ class HeaderTables {
   class Translation {
    public:
     Symbol symbol(Name name, Symbol theirs) const { return theirs == kNone ? kNone : symbols_[name][theirs]; }
-    EventHeader header(EventHeader theirs) const;
+    Uuid key(Uuid theirs) const;
+    void apply(EventHeader& theirs) const;
 
    private:
     friend HeaderTables;
@@ -77,6 +78,8 @@ class HeaderTables {
   Uuid key_for(const Event& event);
   EventHeader header_for(const Event& event, Location location);
   Translation adopt(const HeaderTables& other);
+  // Keeps the memory.
+  void clear();
 
   const Symbols& operator[](Name name) const { return names_[name]; }
   std::span<const Reference> references(const EventHeader& header) const {
@@ -92,6 +95,7 @@ class HeaderTables {
 struct EventBatch {
   std::vector<EventHeader> headers;
   HeaderTables tables;
+  std::size_t rows_to_come = 0;  // A guess that includes these, or zero.
 };
 
 }  // namespace worklog

@@ -35,13 +35,13 @@ EventIndex::Added EventIndex::add(const Event& event, Location location) {
 
 [[gnu::flatten]] std::vector<EventIndex::Repeat> EventIndex::add(const EventBatch& batch) {
   const HeaderTables::Translation translation = tables_.adopt(batch.tables);
+  by_id_.reserve(size() + batch.rows_to_come);
   std::vector<Repeat> repeats;
   for (std::size_t row = 0; row < batch.headers.size(); ++row) {
     // The table of ids outgrows the cache, so the wait for a later slot overlaps this row's work.
     if (row + 16 < batch.headers.size()) by_id_.prefetch(hash_of(batch.headers[row + 16].id));
-    const EventHeader header = translation.header(batch.headers[row]);
-    if (const EventRef ref = claim(header.id); ref == size()) {
-      headers_.push_back(header);
+    if (const EventRef ref = claim(translation.key(batch.headers[row].id)); ref == size()) {
+      translation.apply(headers_.push_back(batch.headers[row]));
     } else {
       repeats.push_back({.earlier = ref, .row = row});
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -23,8 +24,18 @@ class FlatIndex {
     Slot& slot = slots_[probe(hash, is_match)];
     if (slot.row != kNone) return slot.row;
     slot = {.hash = hash, .row = new_row};
-    if (++used_ * 4 > slots_.size() * 3) grow();
+    if (++used_ * 4 > slots_.size() * 3) resize(slots_.size() * 2);
     return new_row;
+  }
+
+  // Leaves an eighth to spare, as the number may be a guess.
+  void reserve(std::size_t rows) {
+    if (rows * 4 > slots_.size() * 3) resize(std::max(rows * 3 / 2, slots_.size() * 2));
+  }
+
+  void clear() {
+    slots_.assign(slots_.size(), {});
+    used_ = 0;
   }
 
   // Starts fetching the slot that a look-up will soon want.
@@ -41,14 +52,14 @@ class FlatIndex {
 
   template <class IsMatch>
   std::size_t probe(std::uint32_t hash, IsMatch is_match) const {
-    for (std::size_t at = home_of(hash);; at = (at + 1) & (slots_.size() - 1)) {
+    for (std::size_t at = home_of(hash);; at = at + 1 == slots_.size() ? 0 : at + 1) {
       const Slot& slot = slots_[at];
       if (slot.row == kNone || (slot.hash == hash && is_match(slot.row))) return at;
     }
   }
 
-  void grow() {
-    std::vector<Slot> old(slots_.size() * 2);
+  void resize(std::size_t size) {
+    std::vector<Slot> old(size);
     old.swap(slots_);
     for (const Slot& slot : old) {
       if (slot.row != kNone) slots_[probe(slot.hash, [](std::uint32_t) { return false; })] = slot;

@@ -13,9 +13,9 @@ class PagedVector {
   T& operator[](std::uint32_t row) { return pages_[row / kPageRows][row % kPageRows]; }
   const T& operator[](std::uint32_t row) const { return pages_[row / kPageRows][row % kPageRows]; }
 
-  void push_back(T row) {
+  T& push_back(const T& row) {
     if (size_++ % kPageRows == 0) pages_.emplace_back().reserve(kPageRows);
-    pages_.back().push_back(std::move(row));
+    return pages_.back().emplace_back(row);
   }
 
  private:

@@ -22,6 +22,13 @@ Symbol Symbols::find_or_add(std::string_view text) {
   return symbol;
 }
 
+void Symbols::clear() {
+  bytes_.clear();
+  starts_.resize(1);
+  index_.clear();
+  latest_ = kNone;
+}
+
 Symbol Symbols::find(std::string_view text) const {
   if (text.empty()) return kNone;
   return index_.find(table_hash(text.data(), text.size()),

@@ -25,6 +25,7 @@ class Symbols {
   }
   Symbol find_or_add(std::string_view text);
   Symbol find(std::string_view text) const;
+  void clear();
 
   // Valid until the next string is added.
   std::string_view operator[](Symbol symbol) const {
