@@ -17,6 +17,8 @@ const peerCommand = [
 const peerLimit = 100_000;
 const author = new Author();
 const query = [20, 200, 2000].map((rank) => author.vocabulary[rank]).join(" ");
+// A search for a rare word is the nearest that the peer has to a briefing: a short answer from all it holds.
+const peerSearch = { query: author.vocabulary[2000] };
 
 /** @param {number} count */
 function scratchWith(count) {
@@ -42,27 +44,26 @@ async function inTurns(runs, actions) {
  * @returns {Promise<Figures>}
  */
 async function measureStart(scratch, count) {
-  /** @type {Server[]} */
-  const servers = [];
-  /** @type {(where: Scratch, command?: string[]) => Server} */
-  const start = (where, command) => servers[servers.push(where.serve(command)) - 1];
+  /** @type {(server: Server, tool: string, args?: object) => Promise<Server>} */
+  const firstCall = (server, tool, args) => server.call(tool, args).then(() => server);
   const tenth = scratchWith(count / 10);
   const hasPeer = count <= peerLimit;
   if (hasPeer) writePeersMemory(scratch, count);
-  const name = yearOfWork(count).next().value.id;
+  const names = [yearOfWork(count).next().value.id];
   const figures = await inTurns(count > 100_000 ? 5 : 11, {
-    "Spawn to first briefing": () => start(scratch).call("get_context"),
-    "The same, with a tenth of the events": () => start(tenth).call("get_context"),
+    "Spawn to first briefing": () => firstCall(scratch.serve(), "get_context"),
+    "The same, with a tenth of the events": () => firstCall(tenth.serve(), "get_context"),
     "The floor": () => scratch.run(floorProgram, [scratch.log]),
     "jq, one filter": () => scratch.run("jq", ["-c", 'select(.tool=="none")', scratch.log]),
     ...(hasPeer && {
-      "Peer: spawn to first read": () => searchPeer(start(scratch, peerCommand)),
-      "Peer: spawn to one record by name": () => start(scratch, peerCommand).call("open_nodes", { names: [name] }),
+      "Peer: spawn to first read": () => firstCall(scratch.serve(peerCommand), "search_nodes", peerSearch),
+      "Peer: spawn to one record by name": () => firstCall(scratch.serve(peerCommand), "open_nodes", { names }),
     }),
   });
-  figures["Peak MB before a search"] = servers[0].peakMegabytes();
-  if (hasPeer) Object.assign(figures, await measurePeer(servers[2]));
-  await Promise.all(servers.map((server) => server.close()));
+  const server = await firstCall(scratch.serve(), "get_context");
+  figures["Peak MB before a search"] = server.peakMegabytes();
+  await server.close();
+  if (hasPeer) Object.assign(figures, await measurePeer(scratch.serve(peerCommand)));
   tenth.remove();
   return figures;
 }
@@ -183,24 +184,22 @@ function writePeersMemory(scratch, count) {
   writeLines(scratch.env.MEMORY_FILE_PATH, entities);
 }
 
-/** @param {Server} peer A search for a rare word is the nearest that it has to a briefing: a short answer from all it holds. */
-function searchPeer(peer) {
-  return peer.call("search_nodes", { query: author.vocabulary[2000] });
-}
-
 /**
  * @param {Server} peer
  * @returns {Promise<Figures>}
  */
 async function measurePeer(peer) {
   const entity = () => ({ name: author.uuid(), entityType: "note", observations: [author.text(40)] });
-  return {
+  await peer.call("search_nodes", peerSearch);
+  const figures = {
     "Peer: peak MB": peer.peakMegabytes(),
     ...(await inTurns(3, {
-      "Peer: search": () => searchPeer(peer),
+      "Peer: search": () => peer.call("search_nodes", peerSearch),
       "Peer: write": () => peer.call("create_entities", { entities: [entity()] }),
     })),
   };
+  await peer.close();
+  return figures;
 }
 
 /** @param {Map<number, Figures>} results */
@@ -216,6 +215,7 @@ function printTargets(results) {
     ["First briefing / the floor", start / at("The floor"), 2.5, 1.25],
     ["jq / first briefing", jq / start, 10, 20],
     ["Peer's first read / first briefing", at("Peer: spawn to first read") / start, 10, 20],
+    ["Peer's first record by name / first briefing", at("Peer: spawn to one record by name") / start, 10, 20],
     ["Peak MB", at("Peak MB before a search"), 40, 16],
     ["Peak MB at 1,000,000", at("Peak MB before a search", 1e6), 250, NaN],
     [

@@ -92,14 +92,20 @@ export async function milliseconds(action) {
 export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 
 /**
- * The median time of each action. They take turns, so that a noisy moment touches all alike.
+ * The median time of each action. They take turns, so that a noisy moment touches all alike. A server that an action
+ * returns is closed off the clock, or its memory and its garbage collector would weigh on the next.
  * @param {number} runs
  * @param {...(() => unknown)} actions
  */
 export async function medians(runs, ...actions) {
   const times = actions.map(() => /** @type {number[]} */ ([]));
   for (let run = 0; run < runs; run++) {
-    for (const [index, action] of actions.entries()) times[index].push(await milliseconds(action));
+    for (const [index, action] of actions.entries()) {
+      /** @type {unknown} */
+      let result;
+      times[index].push(await milliseconds(async () => (result = await action())));
+      if (result instanceof Server) await result.close();
+    }
   }
   return times.map(median);
 }
