@@ -40,6 +40,29 @@ const shapes = {
     needs: [taskId(n + 1)],
   })),
   "Reverse order": (scratch, count) => writeLines(scratch.log, [...yearOfWork(count)].reverse()),
+  "Reversed in runs of 4,000": (scratch, count) => {
+    const events = [...yearOfWork(count)];
+    const runs = Array.from({ length: Math.ceil(count / 4000) }, (_, n) => events.slice(n * 4000, (n + 1) * 4000));
+    writeLines(
+      scratch.log,
+      runs.flatMap((run) => run.reverse()),
+    );
+  },
+  "Every id with two bodies": (scratch, count) =>
+    writeLines(
+      scratch.log,
+      [...yearOfWork(count)].flatMap((event) => [
+        { ...event, model: "z" },
+        { ...event, model: "a" },
+      ]),
+    ),
+  "Each entry supersedes the one before": changed((event, n) => ({
+    ...event,
+    tool: "log_entry",
+    kind: "dead_end",
+    id: `e${n}`,
+    supersedes: `e${n - 1}`,
+  })),
   "Every line repeated": (scratch, count) =>
     writeLines(
       scratch.log,
@@ -132,7 +155,7 @@ trials.push(["A second server appending between every two calls", changed((event
 const rows = [];
 for (const [name, shape, action] of trials) {
   const times = [];
-  for (const count of [5000, 50_000]) {
+  for (const count of [10_000, 100_000]) {
     const scratch = new Scratch();
     shape(scratch, count);
     times.push(...(await medians(3, () => action(scratch))));
@@ -142,4 +165,4 @@ for (const [name, shape, action] of trials) {
   if (ratio > worstRatio) process.exitCode = 1;
   rows.push([name, ...times.map(figure), ratio.toFixed(1) + (ratio > worstRatio ? " MISSED" : "")]);
 }
-printTable([["Shape", "5,000 events, ms", "50,000 events, ms", "Ratio"], ...rows]);
+printTable([["Shape", "10,000 events, ms", "100,000 events, ms", "Ratio"], ...rows]);
