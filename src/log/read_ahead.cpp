@@ -28,7 +28,7 @@ const ReadAhead::Block* ReadAhead::block_at(std::uint64_t offset) {
   scheduled_ = std::max(scheduled_, offset);
   if (!own_tools_) {
     if (size_ < offset + 4 * kBlockBytes) return nullptr;
-    own_tools_.emplace();
+    own_tools_ = Tools{};
     const unsigned threads = std::min(std::thread::hardware_concurrency(), kMostThreads);
     while (helpers_.size() + 1 < threads) helpers_.push_back(std::async([this] { help(); }));
   }
