@@ -22,20 +22,26 @@ Uuid HeaderTables::key_for(const Event& event) {
 }
 
 [[gnu::flatten]] EventHeader HeaderTables::header_for(const Event& event, Location location) {
-  EventHeader header{.id = key_for(event),
+  return EventHeader{.id = key_for(event),
                      .at = event.at,
                      .order = event.order,
-                     .location = location,
+                     .offset = location.offset,
+                     .length = location.length,
                      .task = names_[task_id].intern(event.task),
-                     .session = names_[session].intern(event.session),
-                     .author = names_[author].intern(event.author),
-                     .branch = names_[branch].intern(event.branch),
-                     .first_reference = static_cast<std::uint32_t>(references_.size()),
+                     .context = context_for(event, location.file),
                      .tool = event.tool,
                      .kind = event.kind,
                      .status = event.status,
                      .priority = event.priority,
                      .carries = event.carries};
+}
+
+std::uint32_t HeaderTables::context_for(const Event& event, std::uint32_t file) {
+  EventContext context{.session = names_[session].intern(event.session),
+                       .author = names_[author].intern(event.author),
+                       .branch = names_[branch].intern(event.branch),
+                       .file = file};
+  const auto first_reference = static_cast<std::uint32_t>(references_.size());
   if (event.tool == Tool::unknown) {
     // Nothing is known of such an event but its tool's name, which is kept as its one label.
     references_.push_back({.target = names_[label].intern(event.tool_name), .role = Role::label});
@@ -46,8 +52,17 @@ Uuid HeaderTables::key_for(const Event& event) {
                            .role = mention.role,
                            .has_hash = mention.hash.has_value()});
   }
-  header.reference_count = (references_.size() - header.first_reference) & 0xff'ffff;
-  return header;
+  const auto row = static_cast<std::uint32_t>(contexts_.size());
+  if (references_.size() > first_reference) {
+    context.first_reference = first_reference;
+    context.reference_count = static_cast<std::uint32_t>(references_.size()) - first_reference;
+  } else if (shared_context_ != kNone && contexts_[shared_context_] == context) {
+    return shared_context_;
+  } else {
+    shared_context_ = row;
+  }
+  contexts_.push_back(context);
+  return row;
 }
 
 HeaderTables::Translation HeaderTables::adopt(const HeaderTables& other) {
@@ -57,7 +72,14 @@ HeaderTables::Translation HeaderTables::adopt(const HeaderTables& other) {
       translation.symbols_[name].push_back(names_[name].find_or_add(other.names_[name][theirs]));
     }
   }
-  translation.first_reference_ = static_cast<std::uint32_t>(references_.size());
+  translation.first_context_ = static_cast<std::uint32_t>(contexts_.size());
+  for (EventContext context : other.contexts_) {
+    context.session = translation.symbol(session, context.session);
+    context.author = translation.symbol(author, context.author);
+    context.branch = translation.symbol(branch, context.branch);
+    context.first_reference += static_cast<std::uint32_t>(references_.size());
+    contexts_.push_back(context);
+  }
   for (Reference reference : other.references_) {
     reference.target = translation.symbol(name_for(reference.role), reference.target);
     references_.push_back(reference);
@@ -67,6 +89,8 @@ HeaderTables::Translation HeaderTables::adopt(const HeaderTables& other) {
 
 void HeaderTables::clear() {
   for (Symbols& symbols : names_) symbols.clear();
+  contexts_.clear();
+  shared_context_ = kNone;
   references_.clear();
 }
 
@@ -77,10 +101,7 @@ Uuid HeaderTables::Translation::key(Uuid theirs) const {
 void HeaderTables::Translation::apply(EventHeader& theirs) const {
   theirs.id = key(theirs.id);
   theirs.task = symbol(task_id, theirs.task);
-  theirs.session = symbol(session, theirs.session);
-  theirs.author = symbol(author, theirs.author);
-  theirs.branch = symbol(branch, theirs.branch);
-  theirs.first_reference += first_reference_;
+  theirs.context += first_context_;
 }
 
 }  // namespace worklog

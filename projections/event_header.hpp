@@ -29,22 +29,31 @@ struct Reference {
   bool is_link() const { return role == Role::file || role == Role::auto_file; }
 };
 
-// All that memory holds of an event.
+// The part of a header that neighbouring lines mostly have in common, and so store once.
+struct EventContext {
+  Symbol session = kNone;
+  Symbol author = kNone;
+  Symbol branch = kNone;
+  std::uint32_t file = 0;
+  std::uint32_t first_reference = 0;
+  std::uint32_t reference_count = 0;
+
+  bool operator==(const EventContext&) const = default;
+};
+
+// With its context, all that memory holds of an event. Each byte here is a megabyte at a million events.
 struct EventHeader {
   Uuid id;  // With `high` zero, `low` is the symbol of an id that is no UUID.
   Millis at = 0;
   Millis order = 0;
-  Location location;
+  std::uint64_t offset = 0;
+  std::uint32_t length = 0;
   TaskRef task = kNone;
-  Symbol session = kNone;
-  Symbol author = kNone;
-  Symbol branch = kNone;
-  std::uint32_t first_reference = 0;
-  std::uint32_t reference_count : 24 = 0;
+  std::uint32_t context = 0;
   Tool tool = Tool::unknown;
   Kind kind = Kind::none;
-  Status status = Status::none;
-  Priority priority = Priority::none;
+  Status status : 4 = Status::none;
+  Priority priority : 4 = Priority::none;
   Carries carries;
 
   bool is_entry() const { return kind != Kind::none; }
@@ -56,7 +65,7 @@ struct EventHeader {
   }
 };
 
-// What a set of headers points into: its interned strings and its references.
+// What a set of headers points into: interned strings, contexts and references.
 class HeaderTables {
  public:
   // An `odd_id` is no UUID. An `entry_id` is interned only when another event names it.
@@ -72,7 +81,7 @@ class HeaderTables {
    private:
     friend HeaderTables;
     std::array<std::vector<Symbol>, name_count> symbols_;
-    std::uint32_t first_reference_ = 0;
+    std::uint32_t first_context_ = 0;
   };
 
   Uuid key_for(const Event& event);
@@ -82,12 +91,20 @@ class HeaderTables {
   void clear();
 
   const Symbols& operator[](Name name) const { return names_[name]; }
+  const EventContext& context(const EventHeader& header) const { return contexts_[header.context]; }
+  Location location(const EventHeader& header) const {
+    return {header.offset, header.length, context(header).file};
+  }
   std::span<const Reference> references(const EventHeader& header) const {
-    return std::span(references_).subspan(header.first_reference, header.reference_count);
+    return std::span(references_).subspan(context(header).first_reference, context(header).reference_count);
   }
 
  private:
+  std::uint32_t context_for(const Event& event, std::uint32_t file);
+
   std::array<Symbols, name_count> names_;
+  std::vector<EventContext> contexts_;
+  std::uint32_t shared_context_ = kNone;  // The latest that has no references.
   std::vector<Reference> references_;
 };
 

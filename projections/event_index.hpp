@@ -33,6 +33,8 @@ class EventIndex {
 
   EventRef size() const { return headers_.size(); }
   const EventHeader& operator[](EventRef ref) const { return headers_[ref]; }
+  const EventContext& context(EventRef ref) const { return tables_.context(headers_[ref]); }
+  Location location(EventRef ref) const { return tables_.location(headers_[ref]); }
   EventRef find(std::string_view id) const;
   EventRef find(const EventIndex& other, EventRef theirs) const;
   std::string id_of(EventRef ref) const;

@@ -11,7 +11,7 @@ namespace worklog {
 class SessionIndex {
  public:
   void apply(const EventIndex& events, EventRef ref) {
-    const Symbol session = events[ref].session;
+    const Symbol session = events.context(ref).session;
     if (session == kNone) return;
     if (session >= writes_.size()) writes_.resize(events.sessions().size());
     events.insert(writes_[session], ref);

@@ -31,7 +31,7 @@ EventRef last_stop(const State& state) {
       entries, [&](EventRef ref) { return !events[ref].carries.source && state.is_current(ref); });
   if (last == entries.end()) return kNone;
   std::vector<EventRef> closings;
-  for (const EventRef ref : reverse(state.sessions().writes(events[*last].session))) {
+  for (const EventRef ref : reverse(state.sessions().writes(events.context(*last).session))) {
     if (events[ref].closes_with_summary() && state.is_current(ref)) closings.push_back(ref);
     if (events[ref].kind != Kind::handoff || !state.is_current(ref)) continue;
     // "Next, do this" would mislead if the session went on to finish the task.

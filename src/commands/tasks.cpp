@@ -25,7 +25,7 @@ std::string rival_warning(const Situation& situation, TaskRef task) {
   const EventRef rival =
       rival_at_work(situation.state, events.sessions().find(situation.session), task, situation.now);
   if (rival == kNone) return {};
-  const std::string_view author = events.authors()[events[rival].author];
+  const std::string_view author = events.authors()[events.context(rival).author];
   return fmt::format(
       "\nWarning: another session{} has this task doing, wrote on it {} min ago and has not handed off.",
       author.empty() ? "" : " (" + in_quotes(author, 40) + ")",

@@ -101,7 +101,8 @@ void EventLog::read_lines(std::uint32_t index, const File& handle) {
     const ReadAhead::Block* block = ahead.block_at(file.consumed);
     if (block != nullptr && block->start == file.consumed) {
       for (const auto [earlier, row] : state_.add(block->events)) {
-        settle_repeat(earlier, block->events.headers[row].location, file.lines + row + 1);
+        settle_repeat(earlier, block->events.tables.location(block->events.headers[row]),
+                      file.lines + row + 1);
       }
       file.lines += block->events.headers.size();
       file.consumed = block->stop;
@@ -139,7 +140,7 @@ bool EventLog::read_lines_before(std::uint64_t end, std::uint32_t index, const F
 
 // Of differing lines with one id, the bytewise smallest counts.
 void EventLog::settle_repeat(EventRef ref, Location location, std::uint64_t line) {
-  const std::string earlier = read_location(state_.events()[ref].location);
+  const std::string earlier = read_location(state_.events().location(ref));
   const std::string later = read_location(location);
   if (later == earlier) return;
   if (later < earlier) {
@@ -191,7 +192,7 @@ void EventLog::replaced(Location location) {
 // Also leaves the event in the parser.
 std::string_view EventLog::read_checked(EventRef ref) {
   const EventHeader& header = state_.events()[ref];
-  const Location location = header.location;
+  const Location location = state_.events().location(ref);
   const std::uint64_t window_end = window_.place.offset + window_.bytes.size();
   const bool is_onward = location.file == window_.place.file && location.offset >= window_.place.offset;
   if (!is_onward || location.offset + location.length > window_end) {
@@ -219,7 +220,7 @@ const Event& EventLog::event(EventRef ref) {
 
 Json EventLog::fields(EventRef ref) {
   if (ref == kNone) return {};
-  const Location location = state_.events()[ref].location;
+  const Location location = state_.events().location(ref);
   Json value = parse_json(read_location(location)).value;
   if (state_.events().find(value["id"].text()) != ref) replaced(location);
   return value;

@@ -56,7 +56,8 @@ std::vector<EventRef> Journal::recoverable(const State& checkout) {
   }
   if (lacking.empty()) return lacking;
   const std::string& branch = git_.branch();
-  std::erase_if(lacking, [&](EventRef ref) { return events.branches()[events[ref].branch] != branch; });
+  std::erase_if(lacking,
+                [&](EventRef ref) { return events.branches()[events.context(ref).branch] != branch; });
   events.sort(lacking);
   return lacking;
 }

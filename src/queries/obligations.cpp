@@ -54,7 +54,7 @@ bool owes_handoff(const State& state, Symbol session, TaskRef task) {
   bool has_wrapped_up = false;
   for (const EventRef ref : std::views::reverse(state.tasks()[task].events)) {
     const EventHeader& event = state.events()[ref];
-    const bool is_own = event.session == session;
+    const bool is_own = state.events().context(ref).session == session;
     if ((event.kind == Kind::handoff || event.closes_with_summary()) && !state.is_retracted(ref)) {
       if (is_own || !has_wrapped_up) return false;
     } else if (is_own && is_wrapping_up(event)) {
@@ -72,8 +72,9 @@ EventRef rival_at_work(const State& state, Symbol session, TaskRef task, Millis 
   for (const EventRef ref : std::views::reverse(state.tasks()[task].events)) {
     const EventHeader& event = state.events()[ref];
     if (event.order < now - kHour) break;
-    if (event.at < now - kHour || !seen.insert(event.session).second) continue;
-    if (has_started(state, event.session, task) && owes_handoff(state, event.session, task)) return ref;
+    const Symbol rival = state.events().context(ref).session;
+    if (event.at < now - kHour || !seen.insert(rival).second) continue;
+    if (has_started(state, rival, task) && owes_handoff(state, rival, task)) return ref;
   }
   return kNone;
 }

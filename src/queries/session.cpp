@@ -41,7 +41,7 @@ SessionStatus session_status(const Viewer& viewer, std::string_view session, Mil
 
 std::string latest_session(const State& state) {
   const EventRef write = state.sessions().latest_write();
-  return std::string(write == kNone ? "" : state.events().sessions()[state.events()[write].session]);
+  return std::string(write == kNone ? "" : state.events().sessions()[state.events().context(write).session]);
 }
 
 }  // namespace worklog

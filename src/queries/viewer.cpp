@@ -76,7 +76,8 @@ std::optional<TestEvidence> Viewer::test_run_before(EventRef pull_request, std::
       std::ranges::partition_point(runs, [&](EventRef ref) { return events.before(ref, pull_request); });
   while (run != runs.begin()) {
     --run;
-    if (events[*run].branch != events[pull_request].branch || state().is_retracted(*run)) continue;
+    if (events.context(*run).branch != events.context(pull_request).branch || state().is_retracted(*run))
+      continue;
     TestEvidence evidence{.id = events.id_of(*run), .fields = log_->fields(*run)};
     const std::string_view tested_tree = evidence.fields["tree"].text();
     if (!tree.empty() && !tested_tree.empty()) evidence.is_same_code = tree == tested_tree;

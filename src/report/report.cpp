@@ -53,7 +53,7 @@ class Reporter {
   const EventHeader& header(Found found) const { return state(found.source).events()[found.ref]; }
 
   bool is_wanted(Found found) const {
-    const Symbol author = header(found).author;
+    const Symbol author = state(found.source).events().context(found.ref).author;
     return query_.author.empty() || (author != kNone && is_wanted_author_[found.source][author]);
   }
 
@@ -82,7 +82,7 @@ class Reporter {
     for (EventRef ref = 0; ref < events.size(); ++ref) {
       const EventHeader& event = events[ref];
       if (!query_.author.empty() && is_wanted({source, ref}))
-        sessions.insert(events.sessions()[event.session]);
+        sessions.insert(events.sessions()[events.context(ref).session]);
       if (is_read(event.tool) || !counts({source, ref})) continue;
       earliest_ = std::min(earliest_, event.at);
       if (!event.carries.source) count_call(events, ref);  // Nobody called a tool to make an imported event.
@@ -93,7 +93,7 @@ class Reporter {
     const auto count_receipts = [&](const EventIndex& receipts, std::size_t earlier_sources) {
       for (EventRef ref = 0; ref < receipts.size(); ++ref) {
         if (!is_read(receipts[ref].tool) || !query_.window.holds(receipts[ref].at)) continue;
-        if (!query_.author.empty() && !sessions.contains(receipts.sessions()[receipts[ref].session]))
+        if (!query_.author.empty() && !sessions.contains(receipts.sessions()[receipts.context(ref).session]))
           continue;
         if (!is_in_earlier_source(receipts, ref, earlier_sources)) count_call(receipts, ref);
       }

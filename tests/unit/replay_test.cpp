@@ -356,6 +356,35 @@ TEST_CASE("a log that is read ahead gives the same answers as one that is not") 
   CHECK(answers(join(lines, "")) == expected);
 }
 
+TEST_CASE("each event keeps its own session, author, branch and files, whatever its neighbours have") {
+  std::mt19937 random(1);
+  std::array<std::string, 3> names;
+  std::vector<std::string> expected;
+  std::string log;
+  for (unsigned number = 0; number < 6000; ++number) {
+    if (random() % 3 == 0) names.at(random() % 3) = std::string(random() % 3, 'n');
+    const std::string file = random() % 4 == 0 ? fmt::format("f{}", number) : "";
+    std::string line = fmt::format(
+        R"({{"at":"2026-09-21T00:00:00Z","tool":"log_entry","kind":"note","body":"B",{}"sessionId":"{}","author":"{}","branch":"{}","id":"e{}"}})",
+        file.empty() ? "" : R"("files":[")" + file + R"("],)", names[0], names[1], names[2], number);
+    line.resize(400, ' ');
+    log += line + (number > 5000 ? "\n\n" : "\n");  // After a blank line, they are read one by one.
+    expected.push_back(fmt::format("{}/{}/{}/{}", names[0], names[1], names[2], file));
+  }
+  Scratch scratch;
+  scratch.write_log(log);
+  scratch.read(Tool::list_tasks);
+  const EventIndex& events = scratch.workspace().repository().ledger.log.state().events();
+  std::vector<std::string> kept;
+  for (EventRef ref = 0; ref < events.size(); ++ref) {
+    const EventContext& context = events.context(ref);
+    kept.push_back(fmt::format("{}/{}/{}/{}", events.sessions()[context.session],
+                               events.authors()[context.author], events.branches()[context.branch],
+                               events.paths()[events.target(ref, Role::file)]));
+  }
+  CHECK(kept == expected);
+}
+
 TEST_CASE("a merge may leave a cycle, a task without its creation, and a choice that we do not know") {
   Scratch scratch;
   scratch.write_log(
