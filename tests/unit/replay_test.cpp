@@ -2,6 +2,7 @@
 #include <iterator>
 #include <map>
 #include <random>
+#include <set>
 
 #include "src/support/hash.hpp"
 #include "tests/unit/scratch.hpp"
@@ -14,6 +15,7 @@ struct ModelTask {
   std::string title;
   std::string status = "todo";
   std::vector<std::string> bodies;  // Newest first.
+  std::set<std::string> files;
 };
 
 class Player {
@@ -31,7 +33,7 @@ class Player {
       return;
     }
     auto& [id, task] = *std::next(model.begin(), static_cast<std::ptrdiff_t>(pick(model.size())));
-    switch (pick(5)) {
+    switch (pick(7)) {
       case 0:
         scratch.call(Tool::edit_task, Json::object({{"task", id}, {"title", task.title = text}}));
         break;
@@ -40,6 +42,16 @@ class Player {
                      Json::object({{"task", id}, {"status", task.status = kStatusNames[1 + pick(5)]}}));
         break;
       case 2: scratch.restart(std::make_shared<UnsyncedDisk>()); break;
+      case 3:
+      case 4: {
+        const std::string file = fmt::format("{}.c", pick(3));
+        scratch.write(file, text);
+        const bool unlinks = task.files.contains(file) && pick(2) == 0;
+        scratch.call(Tool::link_files, Json::object({{"task", id}, {unlinks ? "unlink" : "files", file}}));
+        if (unlinks) task.files.erase(file);
+        if (!unlinks) task.files.insert(file);
+        break;
+      }
       default: {
         const std::string entry = scratch.entry(pick(2) == 0 ? "handoff" : "dead_end", text, id);
         if (pick(4) == 0) {
@@ -57,6 +69,8 @@ class Player {
       CHECK(got["title"].text() == task.title);
       CHECK(got["status"].text() == task.status);
       CHECK(column(got["entries"], "body") == task.bodies);
+      const std::vector<std::string> files = column(got["files"], "path");
+      CHECK(std::set(files.begin(), files.end()) == task.files);
     }
   }
 

@@ -1,0 +1,101 @@
+// What a release stored or offered, pinned. The values in this file and in tests/frozen/ never change.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { line, projectFile, Repo } from "./harness.js";
+
+const frozen = (name) => projectFile(`tests/frozen/${name}`);
+
+// Fields may be added at any depth; none may go or change.
+function assertHolds(then, now, where) {
+  if (Array.isArray(then)) assert.equal(now.length, then.length, where);
+  if (then === null || typeof then !== "object") return assert.equal(now, then, where);
+  for (const key of Object.keys(then)) assertHolds(then[key], now[key], `${where}.${key}`);
+}
+
+test("a frozen log that uses every tool gives the answers that its release gave", async (t) => {
+  const repo = new Repo(t);
+  const { files, answers } = JSON.parse(frozen("format-1-every-tool.answers.json"));
+  for (const [name, content] of Object.entries(files)) repo.write(name, content);
+  const lines = frozen("format-1-every-tool.jsonl").split(/(?<=\n)/);
+  for (const log of [lines, lines.toReversed()]) {
+    repo.write(".worklog/events.jsonl", log.join(""));
+    const server = repo.serve();
+    for (const [tool, args, then] of answers) {
+      const now = await server.read(tool, args);
+      if (tool === "get_file_context") {
+        // A look-up may find more than it did, and in another order.
+        for (const [list, key] of Object.entries({ entries: "id", tasks: "task" })) {
+          const find = (item) => now[list].find((other) => other[key] === item[key]);
+          assertHolds(then[list], then[list].map(find), `${args.path}.${list}`);
+        }
+      } else {
+        assertHolds(then, now, `${tool}${JSON.stringify(args)}`);
+      }
+    }
+    assert.deepEqual((await server.read("get_context")).warnings, []);
+    await server.close();
+  }
+});
+
+test("in that log, only its clock puts the closing after the block", (t) => {
+  const repo = new Repo(t);
+  const status = () => repo.json(["tasks", "--status", "all"]).tasks.find((task) => task.title === "Find where").status;
+  repo.write(".worklog/events.jsonl", frozen("format-1-every-tool.jsonl"));
+  assert.equal(status(), "done");
+  repo.write(".worklog/events.jsonl", frozen("format-1-every-tool.jsonl").replace(/"clock":\d+,/g, ""));
+  assert.equal(status(), "blocked");
+});
+
+test("derived ids stay as they were, so that clones on different releases agree", (t) => {
+  const old = new Repo(t, { events: [{ at: "2026-01-01T00:00:00Z", tool: "create_task", title: "Old", id: "evt_1" }] });
+  assert.equal(old.json(["tasks"]).tasks[0].task, "t-z2cnmgqh");
+
+  const repo = new Repo(t);
+  const dates = { created_at: "2026-01-01T00:00:00Z", closed_at: "2026-01-02T00:00:00Z" };
+  const comments = [{ text: "C", created_at: "2026-01-01T01:00:00Z" }];
+  repo.write("issues.jsonl", line({ id: "bd-1", title: "T", notes: "N", status: "closed", ...dates, comments }));
+  repo.cli(["import", "beads", "issues.jsonl"]);
+  assert.deepEqual(
+    repo.events().map(({ task, id }) => `${task} ${id}`),
+    [
+      "t-mzf2sg14 231e4fe5-1175-83b4-85c8-9c9ed1365479",
+      "t-mzf2sg14 442dc811-fed2-8f8d-bd5f-f1b13c53cf90",
+      "t-mzf2sg14 e3705a47-0d6d-8158-8dca-36d967f3b2e1",
+      "t-mzf2sg14 1a9648a2-2023-82b2-8f15-21fceb357c55",
+    ],
+  );
+});
+
+test("the hashes of a tree and of a file stay as they were", (t) => {
+  const repo = new Repo(t);
+  for (const [name, content] of Object.entries({ "a.txt": "one\n", ".gitignore": "*.log\n", "gone.txt": "x" }))
+    repo.write(name, content);
+  repo.commit();
+  for (const [name, content] of Object.entries({ "a.txt": "two\n", "dir/é b.txt": "three\r\n", "x.log": "no" }))
+    repo.write(name, content);
+  fs.rmSync(repo.path("gone.txt"));
+  fs.symlinkSync("a.txt", repo.path("link"));
+  repo.call("report_test_run", { result: "passed", files: ["dir/é b.txt"] });
+  const [{ tree, files }] = repo.events();
+  assert.deepEqual([tree, files], ["xxh3:8888fd8a87d4f4b7", [{ path: "dir/é b.txt", hash: "xxh3:83038b946710abce" }]]);
+});
+
+test("every released tool, argument, choice, command and flag is still offered", async (t) => {
+  const repo = new Repo(t);
+  const { commands, tools } = JSON.parse(frozen("release-1-interface.json"));
+  for (const [name, flags] of Object.entries(commands)) {
+    const offered = repo.cli([name, "--help"]).match(/--[a-z-]+/g);
+    for (const flag of flags) assert.ok(offered.includes(flag), `${name} ${flag}`);
+  }
+  const listed = (await repo.serve().request("tools/list")).result.tools;
+  for (const [name, then] of Object.entries(tools)) {
+    const { properties, required = [] } = listed.find((tool) => tool.name === name).inputSchema;
+    for (const argument of required) assert.ok(then.required.includes(argument), `${name} now needs ${argument}`);
+    for (const [argument, takes] of Object.entries(then.arguments)) {
+      const now = properties[argument];
+      if (!Array.isArray(takes)) assert.equal(now.type, takes, `${name}.${argument}`);
+      else for (const choice of takes) assert.ok((now.items ?? now).enum.includes(choice), `${name}.${argument}`);
+    }
+  }
+});
