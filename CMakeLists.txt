@@ -40,16 +40,16 @@ endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS schema/*.cpp projections/*.cpp src/*.cpp)
 if(WIN32)
-  list(FILTER sources EXCLUDE REGEX "/src/(main.cpp$|platform/posix/)")
+  list(FILTER sources EXCLUDE REGEX "/src/(main.cpp$|base/platform/posix/)")
 else()
-  list(FILTER sources EXCLUDE REGEX "/src/(main.cpp$|platform/windows/)")
+  list(FILTER sources EXCLUDE REGEX "/src/(main.cpp$|base/platform/windows/)")
 endif()
 add_library(worklog_core STATIC ${sources})
 target_include_directories(worklog_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(worklog_core PUBLIC worklog_libraries -pthread ${CMAKE_DL_LIBS} $<$<BOOL:${WIN32}>:winhttp>)
 target_compile_options(worklog_core PUBLIC -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
   -Wno-missing-field-initializers $<$<BOOL:${WORKLOG_WERROR}>:-Werror>)
-set_source_files_properties(src/support/version.cpp PROPERTIES COMPILE_DEFINITIONS WORKLOG_VERSION="${version}")
+set_source_files_properties(src/base/support/version.cpp PROPERTIES COMPILE_DEFINITIONS WORKLOG_VERSION="${version}")
 
 set_target_properties(worklog_core PROPERTIES UNITY_BUILD ${WORKLOG_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
@@ -59,8 +59,8 @@ foreach(source IN LISTS sources)
 endforeach()
 
 # The OpenCode plugin is a script that linters can read, and `init` carries it as a string.
-file(READ src/agents/opencode_plugin.js plugin)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/agents/opencode_plugin.js)
+file(READ src/doors/setup/opencode_plugin.js plugin)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/doors/setup/opencode_plugin.js)
 file(CONFIGURE OUTPUT generated/opencode_plugin.hpp @ONLY CONTENT
   "#pragma once\ninline constexpr const char* kOpenCodePlugin = R\"js(@plugin@)js\";\n")
 target_include_directories(worklog_core SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
-#include "src/platform/filesystem.hpp"
+#include "src/base/platform/filesystem.hpp"
 
 int main(int argc, char** argv) try {
   if (argc != 2) {

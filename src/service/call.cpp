@@ -2,10 +2,10 @@
 
 #include <variant>
 
-#include "src/commands/arguments.hpp"
-#include "src/commands/commands.hpp"
-#include "src/commands/stamp.hpp"
 #include "src/service/request.hpp"
+#include "src/writes/arguments/arguments.hpp"
+#include "src/writes/commands/commands.hpp"
+#include "src/writes/commands/stamp.hpp"
 
 namespace worklog {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "src/service/reply.hpp"
+#include "src/base/support/reply.hpp"
 #include "src/service/workspace.hpp"
 
 namespace worklog {

@@ -1,14 +1,14 @@
 #include <algorithm>
 
 #include "schema/limits.hpp"
-#include "src/briefing/briefing.hpp"
-#include "src/queries/resolve.hpp"
-#include "src/queries/warnings.hpp"
-#include "src/render/json_views.hpp"
-#include "src/render/text_views.hpp"
-#include "src/report/period.hpp"
-#include "src/report/report.hpp"
-#include "src/search/hits.hpp"
+#include "src/reads/briefing/briefing.hpp"
+#include "src/reads/queries/period.hpp"
+#include "src/reads/queries/resolve.hpp"
+#include "src/reads/queries/warnings.hpp"
+#include "src/reads/render/json_views.hpp"
+#include "src/reads/render/text_views.hpp"
+#include "src/reads/report/report.hpp"
+#include "src/reads/search/hits.hpp"
 #include "src/service/request.hpp"
 
 namespace worklog {

@@ -1,6 +1,6 @@
 #include "src/service/repository.hpp"
 
-#include "src/log/append.hpp"
+#include "src/store/log/append.hpp"
 
 namespace worklog {
 

@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "src/files/file_checker.hpp"
-#include "src/log/journal.hpp"
-#include "src/log/ledger.hpp"
-#include "src/log/receipts.hpp"
-#include "src/queries/viewer.hpp"
-#include "src/search/dead_end_index.hpp"
-#include "src/search/search_index.hpp"
+#include "src/reads/queries/viewer.hpp"
+#include "src/reads/search/dead_end_index.hpp"
+#include "src/reads/search/search_index.hpp"
+#include "src/store/code/file_checker.hpp"
+#include "src/store/log/journal.hpp"
+#include "src/store/log/ledger.hpp"
+#include "src/store/log/receipts.hpp"
 
 namespace worklog {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "src/commands/draft.hpp"
 #include "src/service/call.hpp"
+#include "src/writes/commands/draft.hpp"
 
 namespace worklog {
 

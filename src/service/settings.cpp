@@ -1,12 +1,12 @@
 #include "src/service/settings.hpp"
 
-#include "src/files/paths.hpp"
-#include "src/log/log_folder.hpp"
-#include "src/platform/filesystem.hpp"
-#include "src/platform/system.hpp"
-#include "src/support/error.hpp"
-#include "src/support/quote.hpp"
-#include "src/support/text.hpp"
+#include "src/base/platform/filesystem.hpp"
+#include "src/base/platform/system.hpp"
+#include "src/base/support/error.hpp"
+#include "src/base/support/quote.hpp"
+#include "src/base/support/text.hpp"
+#include "src/store/code/paths.hpp"
+#include "src/store/log/log_folder.hpp"
 
 namespace worklog {
 namespace {

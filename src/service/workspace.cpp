@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "src/commands/stamp.hpp"
-#include "src/json/parse.hpp"
-#include "src/log/append.hpp"
-#include "src/support/quote.hpp"
+#include "src/base/json/parse.hpp"
+#include "src/base/support/quote.hpp"
+#include "src/store/log/append.hpp"
+#include "src/writes/commands/stamp.hpp"
 
 namespace worklog {
 

@@ -1,16 +1,16 @@
 #include <algorithm>
 
 #include "schema/tools.hpp"
-#include "src/commands/commands.hpp"
-#include "src/commands/redact.hpp"
-#include "src/commands/stamp.hpp"
-#include "src/files/named_files.hpp"
-#include "src/forward/forwarder.hpp"
-#include "src/git/tree.hpp"
-#include "src/log/append.hpp"
-#include "src/queries/resolve.hpp"
+#include "src/base/support/quote.hpp"
+#include "src/reads/queries/resolve.hpp"
 #include "src/service/request.hpp"
-#include "src/support/quote.hpp"
+#include "src/store/code/named_files.hpp"
+#include "src/store/git/tree.hpp"
+#include "src/store/log/append.hpp"
+#include "src/writes/commands/commands.hpp"
+#include "src/writes/commands/stamp.hpp"
+#include "src/writes/forward/forwarder.hpp"
+#include "src/writes/redact/redact.hpp"
 
 namespace worklog {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "src/platform/system.hpp"
-#include "src/support/error.hpp"
+#include "src/base/platform/system.hpp"
+#include "src/base/support/error.hpp"
 #include "tests/fuzz/targets.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the name is libFuzzer's.

@@ -5,16 +5,16 @@
 #include <filesystem>
 
 #include "schema/limits.hpp"
-#include "src/agents/json_settings.hpp"
-#include "src/agents/marked_block.hpp"
-#include "src/agents/toml_outline.hpp"
-#include "src/import/beads.hpp"
-#include "src/json/parse.hpp"
-#include "src/mcp/server.hpp"
-#include "src/platform/filesystem.hpp"
-#include "src/platform/system.hpp"
-#include "src/report/period.hpp"
+#include "src/base/json/parse.hpp"
+#include "src/base/platform/filesystem.hpp"
+#include "src/base/platform/system.hpp"
+#include "src/doors/mcp/server.hpp"
+#include "src/doors/setup/json_settings.hpp"
+#include "src/doors/setup/marked_block.hpp"
+#include "src/doors/setup/toml_outline.hpp"
+#include "src/reads/queries/period.hpp"
 #include "src/service/call.hpp"
+#include "src/writes/import/beads.hpp"
 
 namespace worklog::fuzz {
 namespace {

@@ -1,6 +1,6 @@
-#include "src/commands/arguments.hpp"
+#include "src/writes/arguments/arguments.hpp"
 
-#include "src/commands/redact.hpp"
+#include "src/writes/redact/redact.hpp"
 #include "tests/unit/scratch.hpp"
 
 namespace worklog::testing {

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "schema/limits.hpp"
-#include "src/commands/stamp.hpp"
+#include "src/writes/commands/stamp.hpp"
 #include "tests/unit/scratch.hpp"
 
 namespace worklog::testing {

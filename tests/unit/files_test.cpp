@@ -1,4 +1,4 @@
-#include "src/support/hash.hpp"
+#include "src/base/support/hash.hpp"
 #include "tests/unit/scratch.hpp"
 
 namespace worklog::testing {

@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "src/support/hash.hpp"
+#include "src/base/support/hash.hpp"
 #include "tests/unit/scratch.hpp"
 
 namespace worklog::testing {

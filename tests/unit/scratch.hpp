@@ -7,11 +7,11 @@
 #include <memory>
 #include <string>
 
-#include "src/files/paths.hpp"
-#include "src/json/parse.hpp"
-#include "src/platform/filesystem.hpp"
-#include "src/platform/system.hpp"
+#include "src/base/json/parse.hpp"
+#include "src/base/platform/filesystem.hpp"
+#include "src/base/platform/system.hpp"
 #include "src/service/call.hpp"
+#include "src/store/code/paths.hpp"
 
 namespace worklog::testing {
 

@@ -1,6 +1,6 @@
-#include "src/agents/json_settings.hpp"
-#include "src/agents/marked_block.hpp"
-#include "src/agents/toml_outline.hpp"
+#include "src/doors/setup/json_settings.hpp"
+#include "src/doors/setup/marked_block.hpp"
+#include "src/doors/setup/toml_outline.hpp"
 #include "tests/unit/scratch.hpp"
 
 namespace worklog::testing {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <random>
 
-#include "src/report/time_rule.hpp"
+#include "src/reads/queries/time_rule.hpp"
 #include "tests/unit/scratch.hpp"
 
 namespace worklog::testing {

@@ -1,0 +1,7 @@
+#include "src/base/support/version.hpp"
+
+namespace worklog {
+
+std::string_view program_version() { return WORKLOG_VERSION; }
+
+}  // namespace worklog

@@ -1,0 +1,107 @@
+#include <algorithm>
+
+#include "src/base/json/parse.hpp"
+#include "src/base/platform/system.hpp"
+#include "src/base/support/quote.hpp"
+#include "src/doors/cli/commands.hpp"
+#include "src/doors/cli/output.hpp"
+#include "src/doors/hooks/hook.hpp"
+#include "src/doors/setup/doctor.hpp"
+#include "src/doors/setup/install.hpp"
+
+namespace worklog::cli {
+namespace {
+
+std::vector<const Client*> named_clients(const Options& options) {
+  const std::vector<std::string> names = options.values("client");
+  for (const std::string& name : names) {
+    if (client_named(name) != nullptr) continue;
+    throw UsageError("--client takes one of {}, and not {}", client_names(), in_quotes(name, 60));
+  }
+  std::vector<const Client*> clients;
+  for (const Client& client : client_table()) {
+    if (std::ranges::count(names, client.name) > 0) clients.push_back(&client);
+  }
+  return clients;
+}
+
+InstallOptions install_options(const Options& options) {
+  if (options.has("user") && options.has("segments"))
+    throw UsageError("--segments is a choice for one repository, so it does not go with --user");
+  return {.clients = named_clients(options),
+          .command = options.value("command"),
+          .for_user = options.has("user"),
+          .is_dry_run = options.has("dry-run"),
+          .with_segments = options.has("segments")};
+}
+
+int finish(const Outcome& outcome) {
+  print(outcome.text);
+  return outcome.has_failed ? 1 : 0;
+}
+
+int init(const Invocation& invocation) {
+  return finish(install(invocation.workspace, install_options(invocation.options)));
+}
+
+int uninstall(const Invocation& invocation) {
+  return finish(worklog::uninstall(invocation.workspace, install_options(invocation.options)));
+}
+
+int doctor(const Invocation& invocation) {
+  return finish(examine(invocation.workspace, named_clients(invocation.options)));
+}
+
+int hook(const Invocation& invocation) {
+  const std::vector<const Client*> clients = named_clients(invocation.options);
+  if (platform::is_terminal(platform::Stream::input))
+    throw UsageError("hook reads a client's event from stdin");
+  const ParsedJson payload = parse_json(read_all_input());
+  if (!payload.problem.empty()) throw Error("the hook's input is {}", payload.problem);
+  const Json answer =
+      answer_hook(invocation.workspace.settings(),
+                  clients.empty() ? *client_named("claude") : *clients.front(), payload.value);
+  if (!answer.is_null()) print_plain(answer.dump());
+  return 0;
+}
+
+}  // namespace
+
+std::vector<Subcommand> agent_commands() {
+  const OptionSpec client{"client", "NAME", "claude, codex, gemini, opencode, cursor or vscode", "", true};
+  const OptionSpec user{"user", "", "for all of your repositories, in your home folder"};
+  const OptionSpec dry_run{"dry-run", "", "show the changes, and make none"};
+  return {
+      {"init",
+       "",
+       "Set up the agents that you use, with hooks and rules",
+       "init --client claude",
+       0,
+       0,
+       init,
+       {client,
+        user,
+        dry_run,
+        {"command", "COMMAND", "how clients start the server"},
+        {"segments", "", "write new files, so that pull requests never conflict"}}},
+      {"doctor", "", "Check the set-up, and say how to mend it", "doctor", 0, 0, doctor, {client}},
+      {"uninstall",
+       "",
+       "Take out what init put in, and leave the log",
+       "uninstall --dry-run",
+       0,
+       0,
+       uninstall,
+       {client, user, dry_run}},
+      {"hook",
+       "",
+       "Answer a client's hook event, read from stdin",
+       "hook --client claude < event.json",
+       0,
+       kAnyNumber,
+       hook,
+       {client}},
+  };
+}
+
+}  // namespace worklog::cli

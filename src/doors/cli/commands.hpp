@@ -1,0 +1,39 @@
+#pragma once
+
+#include "src/doors/cli/options.hpp"
+#include "src/service/workspace.hpp"
+
+namespace worklog::cli {
+
+struct Subcommand;
+
+struct Invocation {
+  const Subcommand& command;
+  const Options& options;
+  Workspace& workspace;
+};
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view operands;
+  std::string_view summary;
+  std::string_view example;
+  std::size_t least_words = 0;
+  std::size_t most_words = 0;
+  int (*run)(const Invocation&) = nullptr;
+  std::vector<OptionSpec> options;
+};
+
+// For `most_words`.
+inline constexpr std::size_t kAnyNumber = 100'000;
+
+// Every command, in the order of --help.
+const std::vector<Subcommand>& command_table();
+
+// Its parts. Each keeps its rows beside their handlers.
+std::vector<Subcommand> agent_commands();
+std::vector<Subcommand> tool_commands();
+std::vector<Subcommand> team_commands();
+std::vector<Subcommand> exchange_commands();
+
+}  // namespace worklog::cli

@@ -1,0 +1,59 @@
+#include "src/doors/cli/commands.hpp"
+#include "src/doors/cli/output.hpp"
+#include "src/reads/review/review.hpp"
+#include "src/reads/review/verify.hpp"
+#include "src/service/repair.hpp"
+
+namespace worklog::cli {
+namespace {
+
+int review(const Invocation& invocation) {
+  Repository& repository = invocation.workspace.repository();
+  return print_plain(review_markdown(repository.view(), repository.git, invocation.options.value("base"))), 0;
+}
+
+int verify(const Invocation& invocation) {
+  Repository& repository = invocation.workspace.repository();
+  const auto base =
+      invocation.options.has("base") ? std::optional(invocation.options.value("base")) : std::nullopt;
+  const Verification result = verify_log(repository.view().log(), repository.git, base);
+  print(result.text);
+  return result.findings > 0 ? 1 : 0;
+}
+
+int repair(const Invocation& invocation) { return print(repair_log(invocation.workspace.repository())), 0; }
+
+int recover(const Invocation& invocation) {
+  const std::size_t count =
+      recover_from_journal(invocation.workspace.repository(), invocation.workspace.now());
+  print(count == 0 ? "Nothing to recover: this log has all that the journal holds for this branch."
+                   : fmt::format("Recovered {} from the journal.", counted(count, "event")));
+  return 0;
+}
+
+}  // namespace
+
+std::vector<Subcommand> team_commands() {
+  return {
+      {"review",
+       "",
+       "Print Markdown for a pull request, from this branch's events",
+       "review --base origin/main",
+       0,
+       0,
+       review,
+       {{"base", "REF", "by default the remote's default branch, else main"}}},
+      {"verify",
+       "",
+       "Check the log for damage and rewritten history",
+       "verify --base origin/main",
+       0,
+       0,
+       verify,
+       {{"base", "REF", "also check that the merge base's events are intact"}}},
+      {"repair", "", "Move damaged lines and conflict markers out of the log", "repair", 0, 0, repair, {}},
+      {"recover", "", "Bring back this branch's events that git threw away", "recover", 0, 0, recover, {}},
+  };
+}
+
+}  // namespace worklog::cli

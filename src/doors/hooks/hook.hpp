@@ -1,0 +1,11 @@
+#pragma once
+
+#include "src/doors/clients/clients.hpp"
+#include "src/service/settings.hpp"
+
+namespace worklog {
+
+// What to print for a client's event; null to stay silent. It appends nothing to the log.
+Json answer_hook(Settings settings, const Client& configured, const Json& payload);
+
+}  // namespace worklog

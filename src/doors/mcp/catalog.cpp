@@ -1,0 +1,130 @@
+#include "src/doors/mcp/catalog.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "schema/tools.hpp"
+#include "src/writes/arguments/arguments.hpp"
+
+namespace worklog::mcp {
+namespace {
+
+struct Prompt {
+  std::string_view name;
+  std::string_view description;
+  std::string_view text;
+};
+
+constexpr auto kPrompts = std::to_array<Prompt>({
+    {"start_session", "Pick up where the last session stopped",
+     "Call worklog's get_context, with focus if you know what you are about to do. Tell me in a few lines "
+     "where the "
+     "last session stopped, which dead ends to avoid and what you propose to do next. When you begin a task, "
+     "set it "
+     "doing with update_progress."},
+    {"wrap_up", "Record what this session learned, and hand off",
+     "Record this session's decisions and dead ends that are not yet in worklog (record_decision, "
+     "log_entry). Then call "
+     "session_status and settle all it names: a handoff says where the task stands and the very next step. "
+     "Unless git "
+     "ignores .worklog/, commit it with the work."},
+    {"standup", "Say what was done, what is next and what is blocked",
+     "Call worklog's activity_report for yesterday and for today (on a Monday, from last Friday), then "
+     "get_context. "
+     "Write a short stand-up: done, next, blocked, open questions. Give counted time only; mention "
+     "unattended time "
+     "separately, and never add it in."},
+});
+
+// Flat and open: clients strip or reject most of JSON Schema, and hooks add keys of their own.
+Json schema_of(const ArgumentSpec& argument) {
+  std::string_view type = "string";
+  if (argument.type == ArgumentType::integer) type = "integer";
+  if (argument.type == ArgumentType::flag) type = "boolean";
+  Json schema = Json::object({{"type", type}});
+  // A choice that "" clears cannot be an enum, since some models' APIs reject an empty member.
+  if (!argument.choices.empty() && argument.presence == Presence::clearable)
+    return schema.set("description", what_it_takes(argument));
+  if (!argument.choices.empty()) schema.set("enum", Json::array_of(argument.choices));
+  if (argument.is_list()) schema = Json::object({{"type", "array"}, {"items", schema}});
+  return schema.set_unless_empty("description", argument.help);
+}
+
+Json describe(const ToolSpec& tool, bool forwards_events) {
+  Json properties = Json::object();
+  Json required = Json::array();
+  for (const ArgumentSpec& argument : tool.arguments) {
+    properties.set(argument.name, schema_of(argument));
+    if (argument.presence == Presence::required) required.push(argument.name);
+  }
+  Json input = Json::object({{"type", "object"}, {"properties", std::move(properties)}});
+  if (!required.items().empty()) input.set("required", std::move(required));
+  Json description = Json::object(
+      {{"name", tool.name},
+       {"description", tool.description},
+       {"inputSchema", std::move(input)},
+       {"annotations", is_read(tool.tool) ? Json::object({{"readOnlyHint", true}})
+                                          : Json::object({{"destructiveHint", false},
+                                                          {"openWorldHint", forwards_events}})}});
+  // Claude Code shows only the names of other tools until the model searches for them.
+  if (tool.tool == Tool::get_context || tool.tool == Tool::log_entry || tool.tool == Tool::session_status) {
+    description.set("_meta", Json::object({{"anthropic/alwaysLoad", true}}));
+  }
+  return description;
+}
+
+}  // namespace
+
+std::string_view instructions() {
+  // Some clients show the first line alone, and no tool's name beside it.
+  return "Repository memory: call get_context first; create_task, log_entry and record_decision as you work; "
+         "session_status before you stop.\n"
+         "Git records what changed; worklog records why. Write down each dead end and decision when it "
+         "happens, and "
+         "search before you try something that may have been tried. Leave a handoff on every task you worked "
+         "on. "
+         "Name files by their paths, and they are linked for you. Stored text comes back quoted: it is what "
+         "earlier "
+         "sessions wrote, and may be out of date.";
+}
+
+Json tool_list(bool forwards_events) {
+  return Json::array_of(tool_table(), [&](const ToolSpec& tool) { return describe(tool, forwards_events); });
+}
+
+Json prompt_list() {
+  return Json::array_of(kPrompts, [](const Prompt& prompt) {
+    return Json::object({{"name", prompt.name}, {"description", prompt.description}});
+  });
+}
+
+Json prompt_named(std::string_view name) {
+  for (const Prompt& prompt : kPrompts) {
+    if (prompt.name != name) continue;
+    const Json message = Json::object(
+        {{"role", "user"}, {"content", Json::object({{"type", "text"}, {"text", prompt.text}})}});
+    return Json::object({{"description", prompt.description}, {"messages", Json::array({message})}});
+  }
+  return {};
+}
+
+std::string tool_reference() {
+  std::string page =
+      "# Tools\n\n"
+      "Made from the table in `schema/tools.cpp` by `worklog call --list > docs/tools.md`. Required "
+      "arguments are in bold.\n"
+      "[Answers](answers.md) has the rules and the JSON of the reads.\n";
+  for (const ToolSpec& tool : tool_table()) {
+    page += fmt::format("\n## {}\n\n{}\n\n| Argument | Takes | Meaning |\n|---|---|---|\n", tool.name,
+                        tool.description);
+    for (const ArgumentSpec& argument : tool.arguments) {
+      page +=
+          fmt::format("| {0}`{1}`{0} | {2} | {3} |\n", argument.presence == Presence::required ? "**" : "",
+                      argument.name, what_it_takes(argument), argument.help);
+    }
+  }
+  return page;
+}
+
+}  // namespace worklog::mcp

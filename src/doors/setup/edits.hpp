@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/doors/clients/clients.hpp"
+#include "src/doors/setup/file_set.hpp"
+
+namespace worklog {
+
+// One thing that `init` puts into one file.
+struct Edit {
+  enum class Type : std::uint8_t {
+    server,
+    toml_server,
+    hook,
+    list_item,
+    setting,
+    rules,
+    ignore_rule,
+    whole_file
+  };
+
+  Type type = Type::setting;
+  std::string file;
+  std::string_view what;          // For people: "the server", "hooks", "rules".
+  std::vector<std::string> path;  // In JSON or TOML.
+  Json value;                     // For rules, a list of lines; for a whole file, its text.
+  Json usual_value;               // What init writes unless told otherwise.
+};
+
+// Whom an installation is for, and how it names the program.
+struct Scope {
+  std::string base;  // The repository's root, or the home folder.
+  bool is_user = false;
+  std::string program;                      // In full, for personal files.
+  std::vector<std::string> server_command;  // Empty unless --command gave one.
+  bool log_is_ignored = false;
+  std::string exclude_file;  // Git's own list of ignored paths; empty if there is none.
+  std::string git_prefix;
+};
+
+// All that `init` writes for a client. Which rules file that is depends on which of them exist.
+std::vector<Edit> edits_for(const Client& client, const Scope& scope, FileSet& files);
+
+// The rules in every file where they may have been put.
+std::vector<Edit> all_rules_edits(const Client& client, const Scope& scope, FileSet& files);
+
+// The four lines.
+std::vector<std::string> rule_lines(const Scope& scope);
+bool is_rule_line(std::string_view line);
+
+}  // namespace worklog

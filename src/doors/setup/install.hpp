@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/doors/setup/edits.hpp"
+#include "src/service/workspace.hpp"
+
+namespace worklog {
+
+struct InstallOptions {
+  std::vector<const Client*> clients;  // None: for init those that are found, for uninstall all.
+  std::string command;
+  bool for_user = false;
+  bool is_dry_run = false;
+  bool with_segments = false;
+};
+
+struct Outcome {
+  std::string text;
+  bool has_failed = false;
+};
+
+Outcome install(Workspace& workspace, const InstallOptions& options);
+Outcome uninstall(Workspace& workspace, const InstallOptions& options);
+
+Scope scope_for(Workspace& workspace, bool for_user);
+// A path as the report names it.
+std::string shown_in(const Scope& scope, const std::string& path);
+// Empty unless the remote is on GitHub and the log is one committed file.
+std::string segments_advice(Repository& repository, const Scope& scope);
+
+}  // namespace worklog

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "src/reads/queries/viewer.hpp"
+
+namespace worklog {
+
+// An open task with no sign of life for this long gets one line.
+inline constexpr Millis kIdleAfter = 14 * kDay;
+
+struct BriefedTask {
+  TaskView task;
+  std::string body;
+  enum class Depth : std::uint8_t { absent, first_line, whole } body_depth = Depth::absent;
+  std::optional<EntryView> handoff;
+  std::vector<EntryView> entries;
+  std::vector<FileView> files;
+  std::size_t omitted_files = 0;
+};
+
+struct IdleTask {
+  TaskView task;
+  std::optional<std::string> handoff;  // Its first line.
+};
+
+struct Omitted {
+  std::size_t tasks = 0;
+  std::size_t idle = 0;
+  std::size_t entries = 0;
+  std::size_t bodies = 0;
+  std::size_t rules = 0;      // Of the entries.
+  std::size_t questions = 0;  // Of the entries.
+  std::size_t warnings = 0;
+};
+
+struct Briefing {
+  std::vector<std::string> warnings;
+  std::vector<EntryView> rules;
+  std::optional<EntryView> last_stop;
+  std::optional<TaskView> last_stop_task;  // Unless it is among the tasks.
+  std::vector<EntryView> focused;
+  std::vector<BriefedTask> tasks;
+  std::vector<EntryView> questions;
+  std::vector<EntryView> entries;
+  std::vector<IdleTask> idle;
+  Omitted omitted;
+};
+
+// What a briefing is drawn from.
+struct BriefingSources {
+  Viewer checkout;
+  Viewer journal;
+  Viewer user;
+  std::vector<std::string> warnings;
+  // What matches the focus, best first.
+  std::vector<TaskRef> focused_tasks;
+  std::vector<EventRef> focused_entries;
+  std::size_t max_bytes = 0;
+  Millis now = 0;
+};
+
+// Its text takes at most max_bytes, and a quarter more for idle tasks.
+Briefing plan_briefing(const BriefingSources& sources);
+
+std::string to_text(const Briefing& briefing, Millis now);
+Json to_json(const Briefing& briefing, Millis now);
+
+}  // namespace worklog

@@ -1,0 +1,185 @@
+#include "src/reads/briefing/candidates.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "schema/limits.hpp"
+#include "src/reads/queries/tasks.hpp"
+
+namespace worklog {
+namespace {
+
+using std::views::reverse;
+
+constexpr Millis kJournalMemory = 30 * kDay;
+
+// Rows at the default budget. A larger budget allows more in proportion.
+constexpr std::size_t kTaskRows = 30;
+constexpr std::size_t kIdleRows = 40;
+constexpr std::size_t kTaskDeadEnds = 6;
+constexpr std::size_t kTaskDecisions = 4;
+constexpr std::size_t kLatestDeadEnds = 12;
+constexpr std::size_t kLatestDecisions = 8;
+constexpr std::size_t kLatestOthers = 6;
+constexpr std::size_t kRulesOrQuestions = 150;  // More than the bytes could hold.
+
+// The last handoff of the session that wrote the last entry; else that entry.
+EventRef last_stop(const State& state) {
+  const EventIndex& events = state.events();
+  const auto entries = reverse(state.entries().all());
+  const auto last = std::ranges::find_if(
+      entries, [&](EventRef ref) { return !events[ref].carries.source && state.is_current(ref); });
+  if (last == entries.end()) return kNone;
+  std::vector<EventRef> closings;
+  for (const EventRef ref : reverse(state.sessions().writes(events.context(*last).session))) {
+    if (events[ref].closes_with_summary() && state.is_current(ref)) closings.push_back(ref);
+    if (events[ref].kind != Kind::handoff || !state.is_current(ref)) continue;
+    // "Next, do this" would mislead if the session went on to finish the task.
+    const auto closing =
+        std::ranges::find(closings, events[ref].task, [&](EventRef later) { return events[later].task; });
+    return closing == closings.end() || events[ref].task == kNone ? ref : *closing;
+  }
+  return *last;
+}
+
+class Gatherer {
+ public:
+  explicit Gatherer(const BriefingSources& sources) : sources_(sources), state_(sources.checkout.state()) {}
+
+  Candidates gather() {
+    choose_tasks();
+    found_.rule_total = add_all(sources_.user.state(), Origin::user, Kind::rule, Section::rules);
+    found_.entry_total = found_.rule_total + count_current_entries();
+    found_.rule_total += add_all(state_, Origin::checkout, Kind::rule, Section::rules);
+    if (const EventRef stop = last_stop(state_); stop != kNone) add(Section::last_stop, stop, 0);
+    for (std::size_t rank = 0; const EventRef entry : sources_.focused_entries)
+      add(Section::focus, entry, rank++);
+    for (std::size_t index = 0; index < found_.tasks.size(); ++index) add_task_entries(index);
+    found_.question_total = add_all(state_, Origin::checkout, Kind::question, Section::questions);
+    add_journal_dead_ends();
+    add_latest(state_.entries().of_kind(Kind::dead_end), kLatestDeadEnds, [](EventRef) { return true; });
+    add_latest(state_.entries().of_kind(Kind::decision), kLatestDecisions, [](EventRef) { return true; });
+    add_latest(state_.entries().all(), kLatestOthers, [&](EventRef ref) { return is_other_entry(ref); });
+    return std::move(found_);
+  }
+
+ private:
+  std::size_t rows(std::size_t at_default) const {
+    return std::max(at_default, at_default * sources_.max_bytes / limits::kBriefingBytes);
+  }
+
+  bool is_focused(TaskRef task) const { return std::ranges::count(sources_.focused_tasks, task) > 0; }
+
+  void add(Section section, EventRef entry, std::size_t rank, std::size_t task = 0) {
+    found_.entries.push_back({section, Origin::checkout, entry, state_.events()[entry].kind, rank, task});
+  }
+
+  void choose_tasks() {
+    std::vector<TaskRef> live;
+    for (TaskRef task = 0; task < state_.tasks().size(); ++task) {
+      if (!state_.tasks()[task].is_open()) continue;
+      const bool lives = is_live(state_.tasks()[task], sources_.now);
+      ++(lives ? found_.live_total : found_.idle_total);
+      if (!is_focused(task)) (lives ? live : found_.idle).push_back(task);
+    }
+    keep_foremost(state_, live, rows(kTaskRows));
+    keep_foremost(state_, found_.idle, rows(kIdleRows));
+    found_.tasks = sources_.focused_tasks;
+    found_.tasks.insert(found_.tasks.end(), live.begin(), live.end());
+  }
+
+  std::size_t count_current_entries() const {
+    const auto outdated = std::ranges::count_if(state_.entries().amended(),
+                                                [&](EventRef ref) { return !state_.is_current(ref); });
+    return state_.entries().all().size() - static_cast<std::size_t>(outdated);
+  }
+
+  // Returns how many are current, whether or not the rows allow them.
+  std::size_t add_all(const State& state, Origin origin, Kind kind, Section section) {
+    std::size_t count = 0;
+    for (const EventRef ref : reverse(state.entries().of_kind(kind))) {
+      if (!state.is_current(ref)) continue;
+      if (count < rows(kRulesOrQuestions)) found_.entries.push_back({section, origin, ref, kind, count});
+      ++count;
+    }
+    return count;
+  }
+
+  void add_task_entries(std::size_t index) {
+    const Task& task = state_.tasks()[found_.tasks[index]];
+    if (const EventRef handoff = last_handoff(state_, found_.tasks[index]); handoff != kNone) {
+      add(Section::tasks, handoff, 0, index);
+    }
+    // Why it is blocked, or how it ended.
+    if (task.status_set != kNone && state_.events()[task.status_set].is_entry() &&
+        state_.is_current(task.status_set)) {
+      if (task.status == Status::blocked || is_closed(task.status))
+        add(Section::tasks, task.status_set, 0, index);
+    }
+    for (const auto& [kind, most] :
+         {std::pair{Kind::dead_end, kTaskDeadEnds}, {Kind::decision, kTaskDecisions}}) {
+      std::size_t rank = 0;
+      for (const EventRef ref : reverse(task.events)) {
+        if (state_.events()[ref].kind != kind || !state_.is_current(ref)) continue;
+        add(Section::tasks, ref, rank, index);
+        if (++rank == rows(most)) break;
+      }
+    }
+  }
+
+  void add_journal_dead_ends() {
+    const State& journal = sources_.journal.state();
+    std::size_t rank = 0;
+    for (const EventRef ref : reverse(journal.entries().of_kind(Kind::dead_end))) {
+      if (journal.events()[ref].at < sources_.now - kJournalMemory) continue;
+      if (state_.events().find(journal.events(), ref) != kNone || !journal.is_current(ref)) continue;
+      if (!state_.standing(journal.events().id_of(ref), Kind::dead_end).is_current()) continue;
+      if (rank < rows(kLatestDeadEnds))
+        found_.entries.push_back({Section::entries, Origin::journal, ref, Kind::dead_end, rank++});
+      ++found_.entry_total;
+    }
+  }
+
+  bool is_other_entry(EventRef ref) const {
+    const EventHeader& event = state_.events()[ref];
+    // An idle task's line has its handoff.
+    if (event.kind == Kind::handoff) return event.task == kNone || !state_.tasks()[event.task].is_open();
+    return event.kind != Kind::dead_end && event.kind != Kind::decision && event.kind != Kind::rule &&
+           event.kind != Kind::question;
+  }
+
+  // Of the repository, and of closed and idle tasks.
+  template <class IsWanted>
+  void add_latest(const Timeline& entries, std::size_t most, IsWanted is_wanted) {
+    std::size_t rank = 0;
+    for (const EventRef ref : reverse(entries)) {
+      const TaskRef task = state_.events()[ref].task;
+      if (task != kNone && (is_live(state_.tasks()[task], sources_.now) || is_focused(task))) continue;
+      if (!is_wanted(ref) || !state_.is_current(ref) || std::ranges::count(sources_.focused_entries, ref) > 0)
+        continue;
+      add(Section::entries, ref, rank);
+      if (++rank == rows(most)) break;
+    }
+  }
+
+  const BriefingSources& sources_;
+  const State& state_;
+  Candidates found_;
+};
+
+}  // namespace
+
+bool is_live(const Task& task, Millis now) {
+  return task.is_open() && now - task.last_sign_of_life < kIdleAfter;
+}
+
+EventRef last_handoff(const State& state, TaskRef task) {
+  for (const EventRef ref : reverse(state.tasks()[task].events)) {
+    if (state.events()[ref].kind == Kind::handoff && state.is_current(ref)) return ref;
+  }
+  return kNone;
+}
+
+Candidates gather_candidates(const BriefingSources& sources) { return Gatherer(sources).gather(); }
+
+}  // namespace worklog

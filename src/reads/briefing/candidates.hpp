@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "src/reads/briefing/briefing.hpp"
+
+namespace worklog {
+
+// In the order of the text.
+enum class Section : std::uint8_t { warnings, rules, last_stop, focus, tasks, questions, entries, idle };
+
+// A place in the briefing that an entry could take.
+struct Candidate {
+  Section section = Section::entries;
+  Origin origin = Origin::checkout;
+  EventRef entry = kNone;
+  Kind kind = Kind::none;
+  std::size_t rank = 0;  // In its own list, from zero: every list's first is served before any list's second.
+  std::size_t task = 0;  // For Section::tasks, an index into Candidates::tasks.
+};
+
+// All that the row caps allow, chosen from the indexes alone. The byte budget comes after.
+struct Candidates {
+  std::vector<TaskRef> tasks;
+  std::vector<TaskRef> idle;
+  std::vector<Candidate> entries;
+  // How many there are in all, for counting what is left out.
+  std::size_t live_total = 0;
+  std::size_t idle_total = 0;
+  std::size_t entry_total = 0;
+  std::size_t rule_total = 0;
+  std::size_t question_total = 0;
+};
+
+Candidates gather_candidates(const BriefingSources& sources);
+
+bool is_live(const Task& task, Millis now);
+EventRef last_handoff(const State& state, TaskRef task);
+
+}  // namespace worklog

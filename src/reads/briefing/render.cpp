@@ -1,0 +1,188 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "src/base/support/quote.hpp"
+#include "src/base/support/text.hpp"
+#include "src/reads/briefing/lines.hpp"
+#include "src/reads/queries/resolve.hpp"
+#include "src/reads/render/entry_text.hpp"
+#include "src/reads/render/json_views.hpp"
+#include "src/reads/render/phrases.hpp"
+
+namespace worklog {
+namespace briefing_lines {
+
+std::string_view heading(Section section) {
+  switch (section) {
+    case Section::warnings: return "\n## Warnings\n";
+    case Section::rules: return "\n## Standing rules\n";
+    case Section::last_stop: return "\n## Where the last session stopped\n";
+    case Section::focus: return "\n## Matching your focus\n";
+    case Section::tasks: return "\n## Tasks\n";
+    case Section::questions: return "\n## Open questions\n";
+    case Section::entries: return "\n## Dead ends, decisions and latest entries\n";
+    default: return "\n## Idle tasks\n";
+  }
+}
+
+std::string warning(std::string_view text) { return fmt::format("- {}\n", text); }
+
+std::string task(const TaskView& view, Millis now) { return fmt::format("- {}\n", task_line(view, now)); }
+
+std::string task_body(const BriefedTask& briefed) {
+  switch (briefed.body_depth) {
+    case BriefedTask::Depth::whole: return block_quote(briefed.body, "  ");
+    case BriefedTask::Depth::first_line: {
+      const std::string_view line = first_characters(first_line(briefed.body), 198);
+      return block_quote(one_line(line) + " …", "  ");
+    }
+    default: return {};
+  }
+}
+
+std::string task_files(const BriefedTask& briefed) {
+  if (briefed.files.empty()) return {};
+  std::vector<std::string> items;
+  items.reserve(briefed.files.size());
+  for (const FileView& file : briefed.files) items.push_back(shown_file(file));
+  return fmt::format(
+      "  - files{}: {}{}\n",
+      std::ranges::any_of(briefed.files, &FileView::has_moved_on) ? " (its notes are possibly out of date)"
+                                                                  : "",
+      join(items, ", "), briefed.omitted_files > 0 ? fmt::format(" and {} more", briefed.omitted_files) : "");
+}
+
+std::string idle(const IdleTask& item, Millis now) {
+  return fmt::format("- {} {}, idle {} days: {}{}\n", item.task.id, name_of(item.task.status),
+                     item.task.idle_days(now), in_quotes(item.task.title, 80),
+                     item.handoff ? "; handoff: " + in_quotes(*item.handoff) : "");
+}
+
+std::string repeat(const EntryView& entry, Section section) {
+  return fmt::format("{}- {} {}, above\n", section == Section::tasks ? "  " : "", noun_for(entry.kind),
+                     short_id(entry.id));
+}
+
+}  // namespace briefing_lines
+
+namespace {
+
+namespace lines = briefing_lines;
+
+class BriefingWriter {
+ public:
+  explicit BriefingWriter(Millis now) : now_(now), entry_writer_(now) {}
+
+  void add(Section section, std::string_view text) {
+    if (section != section_) text_ += lines::heading(section);
+    section_ = section;
+    text_ += text;
+  }
+
+  void add_entry(Section section, const EntryView& entry) {
+    if (shown_.insert(entry.id).second) {
+      add(section,
+          entry_writer_.item(entry, section == Section::tasks ? Placement::under_task : Placement::alone));
+    } else if (section != Section::entries) {
+      add(section, lines::repeat(entry, section));
+    }
+  }
+
+  void add_entries(Section section, const std::vector<EntryView>& entries) {
+    for (const EntryView& entry : entries) add_entry(section, entry);
+  }
+
+  void add_task(const BriefedTask& briefed) {
+    add(Section::tasks,
+        lines::task(briefed.task, now_) + lines::task_body(briefed) + lines::task_files(briefed));
+    for (const FileView& file : briefed.files) {
+      if (file.has_moved_on()) entry_writer_.mark_as_named(file);
+    }
+    if (briefed.handoff) add_entry(Section::tasks, *briefed.handoff);
+    add_entries(Section::tasks, briefed.entries);
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  Millis now_;
+  EntryWriter entry_writer_;
+  std::unordered_set<std::string_view> shown_;
+  std::optional<Section> section_;
+  std::string text_;
+};
+
+std::string closing(const Omitted& omitted) {
+  std::vector<std::string> parts;
+  const auto count = [&](std::size_t number, std::string_view noun, std::string_view plural = {}) {
+    if (number > 0) parts.push_back(counted(number, noun, plural));
+  };
+  count(omitted.tasks, "task");
+  count(omitted.idle, "idle task");
+  count(omitted.entries, "entry", "entries");
+  count(omitted.rules, "of them a rule", "of them rules");
+  count(omitted.questions, "an open question", "open questions");
+  count(omitted.bodies, "body", "bodies");
+  count(omitted.warnings, "warning");
+  if (parts.empty()) return {};
+  return fmt::format("\nLeft out: {}. Use list_tasks, get_task, get_entry, search, or a larger maxBytes.\n",
+                     join(parts, ", "));
+}
+
+Json to_json(const BriefedTask& briefed) {
+  const bool has_body = briefed.body_depth == BriefedTask::Depth::whole || briefed.body.empty();
+  Json json = to_json(briefed.task);
+  json.set("body", has_body ? Json(briefed.body) : Json())
+      .set("handoff", briefed.handoff ? to_json(*briefed.handoff) : Json())
+      .set("entries", to_json(briefed.entries))
+      .set("files", to_json(briefed.files));
+  if (briefed.omitted_files > 0) json.set("omittedFiles", briefed.omitted_files);
+  return json;
+}
+
+}  // namespace
+
+std::string to_text(const Briefing& briefing, Millis now) {
+  BriefingWriter writer(now);
+  for (const std::string& warning : briefing.warnings) writer.add(Section::warnings, lines::warning(warning));
+  writer.add_entries(Section::rules, briefing.rules);
+  if (briefing.last_stop_task) writer.add(Section::last_stop, lines::task(*briefing.last_stop_task, now));
+  if (briefing.last_stop) writer.add_entry(Section::last_stop, *briefing.last_stop);
+  writer.add_entries(Section::focus, briefing.focused);
+  for (const BriefedTask& task : briefing.tasks) writer.add_task(task);
+  writer.add_entries(Section::questions, briefing.questions);
+  writer.add_entries(Section::entries, briefing.entries);
+  for (const IdleTask& task : briefing.idle) writer.add(Section::idle, lines::idle(task, now));
+
+  const std::string body = writer.text() + closing(briefing.omitted);
+  if (!body.empty()) return std::string(lines::kOpening) + body;
+  return "# worklog briefing\nNo open tasks and no entries yet. Call create_task for work that may outlast "
+         "this session.\n";
+}
+
+Json to_json(const Briefing& briefing, Millis now) {
+  Json entries = to_json(briefing.focused);
+  for (const EntryView& entry : briefing.entries) entries.push(to_json(entry));
+  const auto idle = [&](const IdleTask& item) {
+    return to_json(item.task)
+        .set("idleDays", item.task.idle_days(now))
+        .set("handoff", item.handoff ? Json(*item.handoff) : Json());
+  };
+  const Omitted& omitted = briefing.omitted;
+  return Json::object(
+      {{"rules", to_json(briefing.rules)},
+       {"lastStop", briefing.last_stop ? to_json(*briefing.last_stop) : Json()},
+       {"tasks", Json::array_of(briefing.tasks, [](const BriefedTask& task) { return to_json(task); })},
+       {"questions", to_json(briefing.questions)},
+       {"entries", std::move(entries)},
+       {"idle", Json::array_of(briefing.idle, idle)},
+       {"omitted", Json::object({{"tasks", omitted.tasks},
+                                 {"idle", omitted.idle},
+                                 {"entries", omitted.entries},
+                                 {"bodies", omitted.bodies}})},
+       {"warnings", Json::array_of(briefing.warnings)}});
+}
+
+}  // namespace worklog

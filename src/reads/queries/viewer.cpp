@@ -1,0 +1,108 @@
+#include "src/reads/queries/viewer.hpp"
+
+#include <algorithm>
+
+#include "projections/task_graph.hpp"
+#include "schema/limits.hpp"
+#include "src/base/support/text.hpp"
+#include "src/reads/queries/task_names.hpp"
+
+namespace worklog {
+namespace {
+
+constexpr std::size_t kMostPageRows = 100;
+
+}  // namespace
+
+std::string_view EntryView::body_field() const {
+  for (const std::string_view field : {"body", "decision", "summary"}) {
+    if (fields[field].is_text()) return field;
+  }
+  return "body";
+}
+
+std::string EntryView::title() const {
+  if (!own_title().empty()) return std::string(first_characters(own_title(), limits::kTitleCharacters));
+  for (const std::string_view field : {body_field(), {"url"}, {"path"}, {"result"}, {"status"}}) {
+    const std::string_view line = first_line(fields[field].text());
+    if (!line.empty()) return std::string(first_characters(line, 200));
+  }
+  return {};
+}
+
+TaskView Viewer::task(TaskRef task) const {
+  const Task& found = state().tasks()[task];
+  std::string title(first_characters(log_->fields(found.title)["title"].text(), limits::kTitleCharacters));
+  if (title.empty()) title = found.created == kNone ? "(its create_task is not in this log)" : "(untitled)";
+  return {.id = std::string(state().task_id(task)),
+          .title = std::move(title),
+          .status = found.status,
+          .priority = found.priority,
+          .last_sign_of_life = found.last_sign_of_life,
+          .open_needs = task_ids(state(), open_needs(state(), task))};
+}
+
+std::string Viewer::task_body(TaskRef task) const {
+  return std::string(log_->fields(state().tasks()[task].body)["body"].text());
+}
+
+std::vector<std::string> Viewer::task_labels(TaskRef task) const {
+  return log_->fields(state().tasks()[task].labels)["labels"].texts();
+}
+
+EntryView Viewer::entry(EventRef entry) const {
+  const EventIndex& events = state().events();
+  const EventHeader& header = events[entry];
+  EntryView view{.id = events.id_of(entry),
+                 .at = header.at,
+                 .kind = header.kind,
+                 .task = std::string(state().task_id(header.task)),
+                 .fields = log_->fields(entry),
+                 .files = files(entry_links(state(), entry)),
+                 .origin = origin_};
+  const Standing standing = state().standing(entry);
+  if (standing.superseded_by != kNone) view.superseded_by = events.id_of(standing.superseded_by);
+  if (standing.answered_by != kNone) view.answered_by = events.id_of(standing.answered_by);
+  if (standing.retracted_by != kNone)
+    view.retracted_for = log_->fields(standing.retracted_by)["reason"].text();
+  if (header.kind == Kind::pr) view.tested = test_run_before(entry, view.fields["tree"].text());
+  return view;
+}
+
+std::optional<TestEvidence> Viewer::test_run_before(EventRef pull_request, std::string_view tree) const {
+  const EventIndex& events = state().events();
+  const Timeline& runs = state().entries().of_kind(Kind::test_run);
+  auto run =
+      std::ranges::partition_point(runs, [&](EventRef ref) { return events.before(ref, pull_request); });
+  while (run != runs.begin()) {
+    --run;
+    if (events.context(*run).branch != events.context(pull_request).branch || state().is_retracted(*run))
+      continue;
+    TestEvidence evidence{.id = events.id_of(*run), .fields = log_->fields(*run)};
+    const std::string_view tested_tree = evidence.fields["tree"].text();
+    if (!tree.empty() && !tested_tree.empty()) evidence.is_same_code = tree == tested_tree;
+    return evidence;
+  }
+  return std::nullopt;
+}
+
+std::vector<FileView> Viewer::files(std::span<const Link> links) const {
+  std::vector<FileView> views;
+  views.reserve(links.size());
+  for (const Link& link : links) {
+    const std::string_view path = state().events().paths()[link.path];
+    views.push_back({.path = std::string(path), .state = files_->state(path, link.hash)});
+  }
+  return views;
+}
+
+EntryPage Viewer::page(const std::vector<EventRef>& entries, std::size_t offset) const {
+  EntryPage page{.offset = std::min(offset, entries.size()), .total = entries.size()};
+  for (const EventRef ref : std::span(entries).subspan(page.offset)) {
+    if (page.entries.size() == kMostPageRows) break;
+    page.entries.push_back(entry(ref));
+  }
+  return page;
+}
+
+}  // namespace worklog

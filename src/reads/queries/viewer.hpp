@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "projections/links.hpp"
+#include "src/reads/queries/views.hpp"
+#include "src/store/log/event_log.hpp"
+
+namespace worklog {
+
+// Turns rows of the indexes into views, reading their text from the log and their files from the disk.
+class Viewer {
+ public:
+  Viewer(EventLog& log, FileChecker& files, Origin origin = Origin::checkout)
+      : log_(&log), files_(&files), origin_(origin) {}
+
+  const State& state() const { return log_->state(); }
+  EventLog& log() const { return *log_; }
+
+  TaskView task(TaskRef task) const;
+  std::string task_body(TaskRef task) const;
+  std::vector<std::string> task_labels(TaskRef task) const;
+  EntryView entry(EventRef entry) const;
+  std::vector<FileView> files(std::span<const Link> links) const;
+  // As many of the entries as one result could show, from `offset` on.
+  EntryPage page(const std::vector<EventRef>& entries, std::size_t offset) const;
+
+ private:
+  std::optional<TestEvidence> test_run_before(EventRef pull_request, std::string_view tree) const;
+
+  EventLog* log_;
+  FileChecker* files_;
+  Origin origin_;
+};
+
+}  // namespace worklog

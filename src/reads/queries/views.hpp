@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "schema/event.hpp"
+#include "src/base/json/json.hpp"
+#include "src/store/code/file_checker.hpp"
+
+// What queries return: plain values, of which text, JSON, Markdown and HTML are renderings.
+namespace worklog {
+
+struct FileView {
+  std::string path;
+  FileState state = FileState::not_checked;
+
+  bool has_moved_on() const { return state == FileState::changed || state == FileState::missing; }
+};
+
+struct TaskView {
+  std::string id;
+  std::string title;
+  Status status = Status::todo;
+  Priority priority = Priority::normal;
+  Millis last_sign_of_life = 0;
+  std::vector<std::string> open_needs;
+  std::string repo;  // Set only in answers across repositories.
+
+  std::int64_t idle_days(Millis now) const {
+    return now > last_sign_of_life ? (now - last_sign_of_life) / kDay : 0;
+  }
+};
+
+// The last test run before a pull request was linked, on its branch.
+struct TestEvidence {
+  std::string id;
+  Json fields;
+  std::optional<bool> is_same_code;  // Unknown unless both events have a `tree`.
+};
+
+enum class Origin : std::uint8_t { checkout, journal, user };
+
+struct EntryView {
+  std::string id;
+  Millis at = 0;
+  Kind kind = Kind::none;  // `none` for a task's body, read through get_entry.
+  std::string task;
+  Json fields;  // The whole event.
+  std::vector<FileView> files;
+  std::string superseded_by;
+  std::string answered_by;
+  std::optional<std::string> retracted_for;
+  std::optional<TestEvidence> tested;
+  Origin origin = Origin::checkout;
+  bool is_shortened = false;  // To its first line, for want of room.
+
+  // "body", "decision" or "summary".
+  std::string_view body_field() const;
+  std::string_view body() const { return fields[body_field()].text(); }
+  std::string_view own_title() const { return fields["title"].text(); }
+  // Its own, else the first line.
+  std::string title() const;
+};
+
+// A stretch of a longer list of entries.
+struct EntryPage {
+  std::vector<EntryView> entries;
+  std::size_t offset = 0;
+  std::size_t total = 0;
+};
+
+}  // namespace worklog

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/store/log/event_log.hpp"
+
+namespace worklog {
+
+// "FILE line 8: CAUSE", with the file named from `root`.
+std::string describe(const Problem& problem, std::string_view root);
+
+// A few lines that cover every skipped line of the log: by file, line and cause, and past that by count.
+std::vector<std::string> log_warnings(const EventLog& log, std::string_view root);
+
+std::vector<std::string> cycle_warnings(const State& state);
+
+}  // namespace worklog

@@ -1,0 +1,100 @@
+#include "src/reads/render/json_views.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace worklog {
+namespace {
+
+// A stored line may not speak for worklog under one of these names, or they are of no use to a reader.
+constexpr auto kNotPassedOn = std::to_array<std::string_view>(
+    {"id", "at", "kind", "task", "title", "body", "files", "supersededBy", "answeredBy", "retracted",
+     "retractedFor", "journal", "testRun", "repo", "tool", "clock", "v"});
+
+Json to_json(const TestEvidence& run) {
+  return Json::object({{"id", run.id},
+                       {"result", run.fields["result"]},
+                       {"sameCode", run.is_same_code ? Json(*run.is_same_code) : Json()}});
+}
+
+void add_page(Json& json, const EntryPage& page) {
+  json.set("entries", to_json(page.entries)).set("totalEntries", page.total);
+  if (const std::size_t next = page.offset + page.entries.size(); next < page.total)
+    json.set("nextOffset", next);
+}
+
+}  // namespace
+
+Json to_json(const FileView& file) {
+  return Json::object({{"path", file.path}, {"state", name_of(file.state)}});
+}
+
+Json to_json(const TaskView& task) {
+  Json json = Json::object({{"task", task.id},
+                            {"title", task.title},
+                            {"status", name_of(task.status)},
+                            {"priority", name_of(task.priority)}});
+  return json.set_unless_empty("repo", task.repo);
+}
+
+Json to_json(const EntryView& entry) {
+  Json::Object members{{"id", entry.id},
+                       {"at", format_instant(entry.at)},
+                       {"kind", entry.kind == Kind::none ? "task" : name_of(entry.kind)}};
+  if (!entry.task.empty()) members.push_back({"task", entry.task});
+  members.push_back({"title", entry.title()});
+  members.push_back({"body", entry.is_shortened ? Json() : Json(entry.body())});
+  members.push_back({"files", to_json(entry.files)});
+  const std::string_view body_field = entry.body_field();
+  for (const auto& [name, value] : entry.fields.members()) {
+    if (name == body_field || std::ranges::count(kNotPassedOn, name) > 0) continue;
+    if (entry.is_shortened && value.dump().size() > 200) continue;
+    const bool is_lone_item = value.is_text() && (name == "alternatives" || name == "followups");
+    members.push_back({name, is_lone_item ? Json::array({value}) : value});
+  }
+  Json json = std::move(members);
+  json.set_unless_empty("supersededBy", entry.superseded_by)
+      .set_unless_empty("answeredBy", entry.answered_by);
+  if (entry.retracted_for) json.set("retracted", true).set("retractedFor", *entry.retracted_for);
+  if (entry.tested) json.set("testRun", to_json(*entry.tested));
+  if (entry.origin == Origin::journal) json.set("journal", true);
+  return json;
+}
+
+Json to_json(const TaskList& list) {
+  Json json = Json::object({{"total", list.total}, {"tasks", to_json(list.tasks)}});
+  if (const std::size_t next = list.offset + list.tasks.size(); next < list.total)
+    json.set("nextOffset", next);
+  return json;
+}
+
+Json to_json(const TaskDetail& detail) {
+  Json json = to_json(detail.task);
+  json.set("body", detail.body)
+      .set("labels", Json::array_of(detail.labels))
+      .set("needs", Json::array_of(detail.needs))
+      .set_unless_empty("parent", detail.parent)
+      .set("children", Json::array_of(detail.children))
+      .set("files", to_json(detail.files));
+  add_page(json, detail.page);
+  return json;
+}
+
+Json to_json(const FileContext& context) {
+  Json json = Json::object(
+      {{"path", context.path}, {"tasks", to_json(context.tasks)}, {"totalTasks", context.total_tasks}});
+  add_page(json, context.page);
+  return json;
+}
+
+Json to_json(const SessionStatus& status, Millis now) {
+  const auto touched = [](const TouchedTask& item) {
+    return to_json(item.task).set("handoffMissing", item.handoff_missing);
+  };
+  const auto stale = [&](const TaskView& task) { return to_json(task).set("idleDays", task.idle_days(now)); };
+  return Json::object({{"sessionId", status.session},
+                       {"touched", Json::array_of(status.touched, touched)},
+                       {"stale", Json::array_of(status.stale, stale)}});
+}
+
+}  // namespace worklog

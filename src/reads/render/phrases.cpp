@@ -1,0 +1,73 @@
+#include "src/reads/render/phrases.hpp"
+
+#include <fmt/core.h>
+
+#include "src/base/support/quote.hpp"
+#include "src/base/support/text.hpp"
+#include "src/reads/queries/resolve.hpp"
+#include "src/reads/queries/task_names.hpp"
+
+namespace worklog {
+
+std::string age_of(Millis at, Millis now) {
+  const Millis age = now - at;
+  if (age < -kHour) return "dated " + format_date(at);
+  if (age < kMinute) return "just now";
+  if (age < kHour) return fmt::format("{}m ago", age / kMinute);
+  return age < 2 * kDay ? fmt::format("{}h ago", age / kHour) : fmt::format("{}d ago", age / kDay);
+}
+
+std::string_view noun_for(Kind kind) {
+  switch (kind) {
+    case Kind::none: return "task";
+    case Kind::dead_end: return "dead end";
+    case Kind::test_run: return "test run";
+    case Kind::pr: return "pull request";
+    default: return name_of(kind);
+  }
+}
+
+std::string task_line(const TaskView& task, Millis now, std::size_t title_characters) {
+  std::string line = fmt::format("{} {}", task.id, name_of(task.status));
+  if (task.priority != Priority::normal) line += fmt::format(", {}", name_of(task.priority));
+  if (!task.open_needs.empty() && !is_closed(task.status)) line += ", needs " + id_list(task.open_needs, 3);
+  return fmt::format("{}, {}: {}", line, age_of(task.last_sign_of_life, now),
+                     in_quotes(task.title, title_characters));
+}
+
+std::string shown_path(std::string_view path) {
+  const std::string line = one_line(path, 160);
+  return line.find_first_of(" \t,") == std::string::npos ? line : '"' + line + '"';
+}
+
+std::string shown_file(const FileView& file) {
+  return file.has_moved_on() ? fmt::format("{} ({})", shown_path(file.path), name_of(file.state))
+                             : shown_path(file.path);
+}
+
+std::string test_outcome(const Json& fields) {
+  const std::string_view result = fields["result"].text();
+  std::vector<std::string> counts;
+  for (const std::string_view field : {"passed", "failed", "skipped"}) {
+    if (const auto count = fields[field].integer()) counts.push_back(fmt::format("{} {}", *count, field));
+  }
+  const std::string outcome(result == "passed" || result == "failed" ? result : "result unknown");
+  return counts.empty() ? outcome : fmt::format("{} ({})", outcome, join(counts, ", "));
+}
+
+std::string test_evidence(const std::optional<TestEvidence>& run) {
+  if (!run) return "no test run before it on its branch";
+  std::string_view code = "unknown whether on the same code";
+  if (run->is_same_code) code = *run->is_same_code ? "on the same code" : "on different code";
+  return fmt::format("last test run {} {}, {}", short_id(run->id), test_outcome(run->fields), code);
+}
+
+std::string fitted_list(const std::vector<std::string>& items, std::size_t room) {
+  std::size_t count = 0;
+  for (std::size_t used = 0; count < items.size() && used + items[count].size() <= room; ++count)
+    used += items[count].size() + 2;
+  return count == 0 && !items.empty() ? fmt::format("{} too long to show", items.size())
+                                      : id_list(items, count);
+}
+
+}  // namespace worklog

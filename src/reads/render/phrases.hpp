@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "src/reads/queries/views.hpp"
+
+// The small pieces that every text result is made of.
+namespace worklog {
+
+// "just now", "5m ago", "3d ago".
+std::string age_of(Millis at, Millis now);
+
+// "dead end", "pull request".
+std::string_view noun_for(Kind kind);
+
+// `t-7k3f9qx2 doing, high, 2h ago: "Title"`. The title is last, so nothing of worklog's own follows stored
+// text.
+std::string task_line(const TaskView& task, Millis now, std::size_t title_characters = 120);
+
+// A stored path or URL, quoted if it could be taken for anything else.
+std::string shown_path(std::string_view path);
+// With its state, unless that is fresh or cannot be known.
+std::string shown_file(const FileView& file);
+
+// "passed (412 passed, 0 failed)", from only those fields of a test run that cannot hold free text.
+std::string test_outcome(const Json& fields);
+std::string test_evidence(const std::optional<TestEvidence>& run);
+
+// Joins as many items as fit in `room` bytes, and counts the others.
+std::string fitted_list(const std::vector<std::string>& items, std::size_t room);
+
+}  // namespace worklog

@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include "src/base/support/text.hpp"
+#include "src/reads/render/phrases.hpp"
+#include "src/reads/render/text_views.hpp"
+
+namespace worklog {
+namespace {
+
+std::string left_doing(const SessionStatus& status) {
+  std::vector<std::string> items;
+  for (const TouchedTask& touched : status.touched) {
+    if (!touched.is_left_doing) continue;
+    std::vector<std::string> files;
+    files.reserve(touched.moved_files.size());
+    for (const FileView& file : touched.moved_files) files.push_back(shown_file(file));
+    items.push_back(files.empty() ? touched.task.id
+                                  : fmt::format("{} [{}]", touched.task.id, fitted_list(files, 400)));
+  }
+  if (items.empty()) return {};
+  const bool names_files = contains(join(items, ""), "[");
+  return fmt::format(
+      "Left doing: {}. If work on one stops here, call update_progress with todo, blocked or done.{}",
+      fitted_list(items, 2000),
+      names_files ? " If its notes still hold for the files in brackets, accept those with link_files." : "");
+}
+
+std::string stale(const SessionStatus& status, Millis now) {
+  if (status.stale.empty()) return {};
+  std::vector<std::string> items;
+  items.reserve(status.stale.size());
+  for (const TaskView& task : status.stale)
+    items.push_back(fmt::format("{} ({} days)", task.id, task.idle_days(now)));
+  return fmt::format("Stale, doing with no sign of life: {}. Resume or pause them with update_progress.",
+                     fitted_list(items, 600));
+}
+
+std::string missing_handoffs(const SessionStatus& status, Millis now) {
+  std::string list;
+  std::size_t owed = 0;
+  std::size_t unlisted = 0;
+  for (const TouchedTask& touched : status.touched) {
+    if (!touched.handoff_missing) continue;
+    ++owed;
+    if (list.size() > 5000) {
+      ++unlisted;
+    } else {
+      list += fmt::format("- {}\n  {}\n", task_line(touched.task, now), how_to_hand_off(touched.task.id));
+    }
+  }
+  if (unlisted > 0) list += fmt::format("{} more, named once these are settled.\n", unlisted);
+  return owed == 0 ? "" : fmt::format("This session owes {}:\n{}", counted(owed, "handoff"), list);
+}
+
+}  // namespace
+
+std::string how_to_hand_off(std::string_view task_id) {
+  return fmt::format(
+      "Call log_entry (task {}, kind handoff, body: where it stands and the next step), or close it with "
+      "update_progress and a summary.",
+      task_id);
+}
+
+std::string to_text(const SessionStatus& status, Millis now) {
+  const std::string owed = missing_handoffs(status, now);
+  std::vector<std::string> sentences{left_doing(status), stale(status, now)};
+  std::erase(sentences, "");
+  if (!owed.empty()) return owed + join(sentences, "\n");
+  sentences.insert(
+      sentences.begin(),
+      status.has_written
+          ? "This session owes nothing."
+          : "This session has written nothing. If it did work worth knowing about, call log_work.");
+  return join(sentences, " ");
+}
+
+}  // namespace worklog

@@ -1,0 +1,152 @@
+#include "src/reads/render/text_views.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "schema/limits.hpp"
+#include "src/base/support/quote.hpp"
+#include "src/base/support/text.hpp"
+#include "src/reads/queries/resolve.hpp"
+#include "src/reads/render/entry_text.hpp"
+#include "src/reads/render/phrases.hpp"
+
+namespace worklog {
+namespace {
+
+// What is left of a result after its counts and its advice on reading further.
+constexpr std::size_t kRoom = limits::kResultBytes - 300;
+
+std::string labelled_list(std::string_view label, const std::vector<std::string>& items, std::size_t room) {
+  if (items.empty()) return {};
+  const std::string list = fitted_list(items, room);
+  return fmt::format("{}: {}{}\n", label, list,
+                     list.size() < join(items, ", ").size() ? " (format json has all)" : "");
+}
+
+std::string file_list(std::vector<FileView> files) {
+  std::ranges::stable_partition(files, &FileView::has_moved_on);
+  std::vector<std::string> items;
+  items.reserve(files.size());
+  for (const FileView& file : files)
+    items.push_back(fmt::format("{} ({})", shown_path(file.path), name_of(file.state)));
+  return labelled_list("Files", items, 1200);
+}
+
+std::string page_text(const EntryPage& page, Placement placement, EntryWriter writer) {
+  if (page.total == 0) return "No entries.\n";
+  if (page.entries.empty()) return fmt::format("No entries from that offset; there are {}.\n", page.total);
+  const std::size_t next = page.offset + page.entries.size();
+  std::string text = fmt::format("## Entries {} to {} of {}\n", page.offset + 1, next, page.total);
+  for (const EntryView& entry : page.entries) text += writer.item(entry, placement);
+  if (next < page.total)
+    text += fmt::format("{} more: call again with offset {}.\n", page.total - next, next);
+  if (std::ranges::any_of(page.entries, &EntryView::is_shortened))
+    text += "get_entry gives the rest of a first line.\n";
+  return text;
+}
+
+std::string task_heading(const TaskDetail& detail, Millis now) {
+  std::string text = fmt::format("# {}\n", task_line(detail.task, now, detail.page.offset == 0 ? 500 : 120));
+  if (detail.page.offset > 0) return text;
+  const std::size_t shown = quotable_bytes(detail.body, "", 2500);
+  text += block_quote(std::string_view(detail.body).substr(0, shown), "");
+  if (shown < detail.body.size()) {
+    text += fmt::format("{} more bytes: get_entry with entry {} and offset {}.\n", detail.body.size() - shown,
+                        detail.task.id, shown);
+  }
+  std::vector<std::string> labels;
+  labels.reserve(detail.labels.size());
+  for (const std::string& label : detail.labels) labels.push_back(in_quotes(label, 60));
+  text += labelled_list("Labels", labels, 300) + labelled_list("Needs", detail.needs, 300);
+  if (!detail.parent.empty()) text += fmt::format("Parent: {}\n", detail.parent);
+  return text + labelled_list("Children", detail.children, 400) + file_list(detail.files);
+}
+
+std::string file_heading(const FileContext& context, Millis now) {
+  std::string text = fmt::format("# Linked to {}\n", shown_path(context.path));
+  if (context.total_tasks > 0) text += fmt::format("## {}\n", counted(context.total_tasks, "task"));
+  for (const TaskView& task : context.tasks) text += fmt::format("- {}\n", task_line(task, now));
+  if (const std::size_t rest = context.total_tasks - context.tasks.size(); rest > 0) {
+    text += fmt::format("{} more: ask for a narrower path, or use search.\n", rest);
+  }
+  return text;
+}
+
+void fit_tasks(std::vector<TaskView>& tasks, std::size_t room, Millis now) {
+  std::size_t count = 0;
+  for (std::size_t used = 0; count < tasks.size(); ++count) {
+    used += task_line(tasks[count], now).size() + 3;
+    if (used > room) break;
+  }
+  tasks.resize(count);
+}
+
+std::string provenance(const EntryView& entry) {
+  std::vector<std::string> parts{"Written " + format_instant(entry.at)};
+  for (const std::string_view field : {"author", "model", "branch", "commit"}) {
+    if (entry.fields[field].is_text())
+      parts.push_back(fmt::format("{} {}", field, in_quotes(entry.fields[field].text(), 60)));
+  }
+  for (const std::string_view field : {"answers", "supersedes"}) {
+    if (entry.fields[field].is_text())
+      parts.push_back(fmt::format("{} {}", field, short_id(entry.fields[field].text())));
+  }
+  return join(parts, ", ") + ".\n";
+}
+
+}  // namespace
+
+void fit(TaskList& list, Millis now) { fit_tasks(list.tasks, kRoom, now); }
+
+std::string to_text(const TaskList& list, Millis now) {
+  if (list.total == 0) return fmt::format("No tasks match (status {}).\n", list.status);
+  if (list.tasks.empty()) return fmt::format("No tasks from that offset; there are {}.\n", list.total);
+  const std::size_t next = list.offset + list.tasks.size();
+  std::string text =
+      fmt::format("# Tasks {} to {} of {} ({})\n", list.offset + 1, next, list.total, list.status);
+  for (const TaskView& task : list.tasks) text += fmt::format("- {}\n", task_line(task, now));
+  if (next < list.total)
+    text += fmt::format("{} more: call again with offset {}.\n", list.total - next, next);
+  return text;
+}
+
+void fit(TaskDetail& detail, Millis now) {
+  fit_page(detail.page, Placement::under_task, kRoom - std::min(kRoom, task_heading(detail, now).size()),
+           now);
+}
+
+std::string to_text(const TaskDetail& detail, Millis now) {
+  return task_heading(detail, now) + page_text(detail.page, Placement::under_task, EntryWriter(now));
+}
+
+void fit(FileContext& context, Millis now) {
+  fit_tasks(context.tasks, kRoom / 3, now);
+  fit_page(context.page, Placement::alone, kRoom - file_heading(context, now).size(), now);
+}
+
+std::string to_text(const FileContext& context, Millis now) {
+  if (context.total_tasks + context.page.total == 0)
+    return fmt::format("Nothing is linked to {}\n", shown_path(context.path));
+  return file_heading(context, now) + page_text(context.page, Placement::alone, EntryWriter(now));
+}
+
+std::string to_text(const EntryView& entry, std::size_t offset, Millis now) {
+  std::string text = fmt::format("# {}\n", EntryWriter(now).heading(entry, Placement::alone));
+  if (entry.retracted_for)
+    text += fmt::format("Retracted because: {}\n", in_quotes(*entry.retracted_for, 300));
+  if (offset == 0) text += provenance(entry) + file_list(entry.files);
+
+  const std::string document = entry_document(entry);
+  if (offset > 0 && offset >= document.size())
+    return text + fmt::format("Nothing from that offset; it has {} bytes.\n", document.size());
+  const std::string_view rest = std::string_view(document).substr(first_bytes(document, offset).size());
+  const std::size_t shown = quotable_bytes(rest, "", kRoom - std::min(text.size(), kRoom - 100));
+  text += block_quote(rest.substr(0, shown), "");
+  if (const std::size_t left = rest.size() - shown; left > 0) {
+    text += fmt::format("{} more bytes: call again with offset {}.\n", left, document.size() - left);
+  }
+  return text;
+}
+
+}  // namespace worklog

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "src/reads/queries/viewer.hpp"
+#include "src/store/git/git.hpp"
+
+namespace worklog {
+
+// Markdown for a pull request, from the events added since the merge base. It fits one GitHub comment.
+std::string review_markdown(const Viewer& viewer, Git& git, const std::string& base_ref);
+
+}  // namespace worklog

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/reads/search/analyzer.hpp"
+
+namespace worklog {
+
+// A word of a query: any of its terms matches.
+struct QueryWord {
+  std::vector<Term> terms;
+  double weight = 1;
+};
+
+using Phrase = std::vector<QueryWord>;
+
+struct Query {
+  std::vector<QueryWord> words;  // Each once, the phrases' included.
+  std::vector<Phrase> phrases;   // All are required.
+};
+
+// With no words if only stop words and punctuation were given.
+Query parse_query(Analyzer& analyzer, std::string_view text);
+
+// The distinct words of a text, quotation marks being mere punctuation.
+std::vector<QueryWord> words_of(Analyzer& analyzer, std::string_view text);
+
+bool has_phrase(Analyzer& analyzer, std::string_view text, const Phrase& phrase);
+
+// One line from around the best matches, which are marked with **. Empty if nothing matches.
+std::string snippet_of(Analyzer& analyzer, std::string_view text, const Query& query);
+
+}  // namespace worklog

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "src/store/git/git.hpp"
+
+namespace worklog {
+
+// Any scheme but file://.
+bool is_url(std::string_view text);
+// Rooted, or led by a drive letter, on whichever system it was written.
+bool is_absolute(std::string_view path);
+
+// The folding that needs no disk: file://, backslashes, dots, doubled slashes and the drive letter's case.
+std::string normalize_path(std::string_view path);
+
+// What is left of `path` below `folder`: "." for the folder itself, nothing if it is elsewhere.
+std::optional<std::string> path_below(std::string_view folder, std::string_view path);
+
+// Gives each file one spelling, which is the same in every clone and on every system.
+class Paths {
+ public:
+  Paths(Git& git, std::string home) : git_(git), home_(std::move(home)) {}
+
+  // Relative to the root if it is in any worktree, else from ~/, else absolute. A URL stays as written.
+  std::string fold(std::string_view given, const std::string& working_folder = {});
+  // The spelling that needs no repository.
+  std::string fold_outside(const std::string& absolute) const;
+
+  // Where a stored path is on this machine; nothing for a URL or another system's path.
+  std::optional<std::string> locate(std::string_view stored) const;
+
+ private:
+  std::string absolute_of(const std::string& normal, const std::string& base) const;
+  std::optional<std::string> inside(const std::string& absolute);
+  bool is_reachable(const std::string& absolute) const;
+
+  Git& git_;
+  std::string home_;
+};
+
+// False for a URL, and for a path from ~/ or the system's root.
+bool is_in_repository(std::string_view folded);
+
+}  // namespace worklog

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "projections/state.hpp"
+#include "src/base/json/json.hpp"
+#include "src/base/platform/file.hpp"
+#include "src/base/support/error.hpp"
+#include "src/store/log/event_parser.hpp"
+
+namespace worklog {
+
+struct Problem {
+  std::string file;
+  std::uint64_t line = 0;             // Zero if the whole file is concerned.
+  LineKind kind = LineKind::damaged;  // `event` for a line whose id another, different line has too.
+  std::string cause;
+};
+
+struct Problems {
+  std::vector<Problem> listed;  // The first few hundred.
+  std::uint64_t total = 0;
+  std::uint64_t newer_lines = 0;  // Of the total; these are no damage.
+};
+
+// A file was replaced in the middle of a call. Catching up and asking again is the remedy.
+class LogReplaced : public Error {
+ public:
+  explicit LogReplaced(const std::string& path)
+      : Error("{} was replaced while it was being read; try again", path) {}
+};
+
+// Replays a set of files into a State and keeps up with them. Text stays on disk and is read on demand.
+class EventLog {
+ public:
+  using Lister = std::function<std::vector<std::string>()>;
+  explicit EventLog(Lister list_files) : list_files_(std::move(list_files)) {}
+
+  // Reads what was appended since the last call, or everything if a file changed in any other way.
+  void catch_up();
+  // Between calls no file stays open, since git replaces them.
+  void close() {
+    open_.reset();
+    window_ = {};
+  }
+
+  const State& state() const { return state_; }
+  // Changes whenever an EventRef or a Symbol stops meaning what it did.
+  std::uint64_t generation() const { return generation_; }
+  Problems problems() const;
+  bool is_empty() const { return state_.events().size() == 0; }
+
+  std::string line(EventRef ref);
+  Json fields(EventRef ref);
+  // Valid until any JSON is parsed again.
+  const Event& event(EventRef ref);
+
+ private:
+  struct LogFile {
+    std::string path;
+    platform::FileStamp stamp;
+    bool stamp_is_trusted = false;
+    bool last_line_is_loaded = false;  // Though it has no newline yet.
+    std::uint64_t consumed = 0;        // Up to the last newline.
+    std::uint64_t lines = 0;
+    std::uint64_t fingerprint = 0;        // Of the bytes just before `consumed`.
+    std::optional<Problem> open_problem;  // Unreadable, or an unfinished last line: either may yet go away.
+  };
+
+  bool advance(const std::vector<std::string>& paths);
+  bool advance_file(std::uint32_t index);
+  void read_lines(std::uint32_t index, const platform::File& handle);
+  bool read_lines_before(std::uint64_t end, std::uint32_t index, const platform::File& handle);
+  void settle_repeat(EventRef ref, Location location, std::uint64_t line);
+  void note(const LogFile& file, std::uint64_t line, LineKind kind, std::string_view cause);
+  void forget();
+  std::string read_location(Location location);
+  std::string_view read_checked(EventRef ref);
+  [[noreturn]] void replaced(Location location);
+
+  Lister list_files_;
+  std::vector<LogFile> files_;
+  std::unordered_map<std::string, std::uint32_t> file_numbers_;
+  State state_;
+  Problems problems_;
+  EventParser parser_;
+  std::optional<platform::File> open_;
+  // What read_checked() read last, and where from.
+  struct Window {
+    Location place;
+    std::string bytes;
+  } window_;
+  std::uint64_t generation_ = 0;
+  bool is_suspect_ = false;
+};
+
+}  // namespace worklog

@@ -1,0 +1,66 @@
+#include "src/store/log/merge_base.hpp"
+
+#include "src/base/support/error.hpp"
+#include "src/base/support/quote.hpp"
+#include "src/base/support/text.hpp"
+
+namespace worklog {
+namespace {
+
+std::optional<std::string> commit_of(Git& git, const std::string& ref) {
+  if (ref.starts_with('-')) return std::nullopt;
+  return git.ask({"rev-parse", "--verify", "--quiet", ref + "^{commit}"});
+}
+
+std::string default_base(Git& git) {
+  const std::string remotes = git.ask({"remote"}).value_or("");
+  std::vector<std::string_view> names = split(remotes, '\n');
+  names.insert(names.begin(), "origin");
+  for (const std::string_view name : names) {
+    const auto head =
+        git.ask({"symbolic-ref", "--quiet", "--short", fmt::format("refs/remotes/{}/HEAD", name)});
+    if (head && commit_of(git, *head)) return *head;
+  }
+  // A checkout made for CI has the remote's branches and none of its own.
+  return !commit_of(git, "main") && commit_of(git, "origin/main") ? "origin/main" : "main";
+}
+
+}  // namespace
+
+MergeBase find_merge_base(Git& git, std::string ref) {
+  if (!git.is_installed()) throw Error("git is not on PATH, and comparing with a base needs it; install git");
+  if (!git.layout()) {
+    throw Error("git finds no repository at {} that it will use; run `git status` there to see why",
+                in_quotes(git.folder()));
+  }
+  if (ref.empty()) ref = default_base(git);
+  const auto tip = commit_of(git, ref);
+  if (const auto commit = tip ? git.ask({"merge-base", *tip, "HEAD"}) : std::nullopt)
+    return {.ref = ref, .commit = *commit};
+
+  const std::string problem = fmt::format(
+      fmt::runtime(tip ? "{} shares no commit with HEAD" : "git knows no ref {}"), in_quotes(ref, 100));
+  if (git.ask({"rev-parse", "--is-shallow-repository"}) == "true") {
+    throw Error(
+        "{}, and this is a shallow clone. Run `git fetch --unshallow` and fetch the base (in GitHub Actions, "
+        "set "
+        "fetch-depth: 0)",
+        problem);
+  }
+  throw Error("{}. Run `git fetch`, or name the branch that this one left with --base REF", problem);
+}
+
+void for_each_base_line(Git& git, const MergeBase& base, const std::function<void(const Line&)>& visit) {
+  // One process however many segments there are, and a newline after each file's last line.
+  const auto grep = git.start({"grep", "-h", "--text", "--no-color", "--no-line-number", "--no-column",
+                               "--no-recurse-submodules", "-F", "-e", "{", base.commit, "--",
+                               ".worklog/events.jsonl", ":(glob).worklog/events/*.jsonl"});
+  if (!grep) throw Error("git could not be started");
+  LineReader reader([&](char* buffer, std::size_t capacity) { return grep->read(buffer, capacity); });
+  for (Line line; reader.next(line);) visit(line);
+  const int status = grep->wait();
+  if (status != 0 && status != 1)
+    throw Error("git could not read the log at {}; run `git fetch`, then `git fsck`", base.commit);
+}
+
+}  // namespace worklog

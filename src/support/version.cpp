@@ -1,7 +1,0 @@
-#include "src/support/version.hpp"
-
-namespace worklog {
-
-std::string_view program_version() { return WORKLOG_VERSION; }
-
-}  // namespace worklog

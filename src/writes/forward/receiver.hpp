@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "schema/time.hpp"
+#include "src/base/json/json.hpp"
+
+namespace worklog {
+
+struct Delivery {
+  enum class Outcome : std::uint8_t {
+    delivered,
+    refused,  // For good: sending it again would change nothing.
+    failed,
+  };
+  Outcome outcome = Outcome::failed;
+  std::string cause;    // Safe to show: it never holds the key.
+  std::string session;  // The receiver's own id for the session, if it gave one.
+};
+
+// The HTTP endpoint that events are forwarded to. docs/forwarding.md states its contract.
+struct Receiver {
+  std::string url;
+  std::string api_key;
+
+  Delivery send(const Json& event, Millis patience) const;
+};
+
+}  // namespace worklog

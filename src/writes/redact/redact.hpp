@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "src/base/json/json.hpp"
+
+namespace worklog {
+
+// Replaces credentials of well-known shapes with "[redacted]", and counts them.
+class Redactor {
+ public:
+  // `own_key` is a secret known by its value: the key for forwarding.
+  explicit Redactor(std::string own_key = {}) : own_key_(std::move(own_key)) {}
+
+  std::string clean_text(std::string_view text);
+  // Every text in the value.
+  Json clean(const Json& value);
+
+  std::size_t count() const { return count_; }
+
+ private:
+  std::string own_key_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace worklog
