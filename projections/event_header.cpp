@@ -27,7 +27,7 @@ Uuid HeaderTables::key_for(const Event& event) {
                      .order = event.order,
                      .offset = location.offset,
                      .length = location.length,
-                     .task = names_[task_id].intern(event.task),
+                     .task = TaskRef(names_[task_id].intern(event.task)),
                      .context = context_for(event, location.file),
                      .tool = event.tool,
                      .kind = event.kind,
@@ -46,12 +46,18 @@ std::uint32_t HeaderTables::context_for(const Event& event, std::uint32_t file) 
     // Nothing is known of such an event but its tool's name, which is kept as its one label.
     references_.push_back({.target = names_[label].intern(event.tool_name), .role = Role::label});
   }
-  for (const Mention& mention : event.mentions) {
-    references_.push_back({.hash = mention.hash.value_or(0),
-                           .target = names_[name_for(mention.role)].intern(mention.target),
-                           .role = mention.role,
-                           .has_hash = mention.hash.has_value()});
+  for (const Link& link : event.links) {
+    const Symbol file_path = names_[path].intern(link.path);
+    references_.push_back({.target = file_path,
+                           .identity = link.is_anchor() ? names_[path].intern(identity_of(link)) : file_path,
+                           .role = link.is_automatic ? Role::auto_file : Role::file,
+                           .has_hash = link.hash.has_value()});
   }
+  for (const std::string& identity : event.unlinked)
+    references_.push_back({.target = names_[path].intern(identity), .role = Role::unlink});
+  for (const Mention& mention : event.mentions)
+    references_.push_back(
+        {.target = names_[name_for(mention.role)].intern(mention.target), .role = mention.role});
   const auto row = static_cast<std::uint32_t>(contexts_.size());
   if (references_.size() > first_reference) {
     context.first_reference = first_reference;
@@ -68,7 +74,7 @@ std::uint32_t HeaderTables::context_for(const Event& event, std::uint32_t file) 
 HeaderTables::Translation HeaderTables::adopt(const HeaderTables& other) {
   Translation translation;
   for (std::size_t name = 0; name < name_count; ++name) {
-    for (Symbol theirs = 0; theirs < other.names_[name].size(); ++theirs) {
+    for (Symbol theirs{0}; theirs < other.names_[name].size(); ++theirs) {
       translation.symbols_[name].push_back(names_[name].find_or_add(other.names_[name][theirs]));
     }
   }
@@ -82,6 +88,7 @@ HeaderTables::Translation HeaderTables::adopt(const HeaderTables& other) {
   }
   for (Reference reference : other.references_) {
     reference.target = translation.symbol(name_for(reference.role), reference.target);
+    reference.identity = translation.symbol(path, reference.identity);
     references_.push_back(reference);
   }
   return translation;
@@ -95,12 +102,12 @@ void HeaderTables::clear() {
 }
 
 Uuid HeaderTables::Translation::key(Uuid theirs) const {
-  return theirs.high != 0 ? theirs : Uuid{.high = 0, .low = symbol(odd_id, static_cast<Symbol>(theirs.low))};
+  return theirs.high != 0 ? theirs : Uuid{.high = 0, .low = symbol(odd_id, Symbol(theirs.low))};
 }
 
 void HeaderTables::Translation::apply(EventHeader& theirs) const {
   theirs.id = key(theirs.id);
-  theirs.task = symbol(task_id, theirs.task);
+  theirs.task = TaskRef(symbol(task_id, Symbol(theirs.task)));
   theirs.context += first_context_;
 }
 

@@ -10,8 +10,6 @@
 
 namespace worklog {
 
-using TaskRef = Symbol;
-
 // Where a line is, so that its text can stay on disk.
 struct Location {
   std::uint64_t offset = 0;
@@ -19,14 +17,16 @@ struct Location {
   std::uint32_t file = 0;
 };
 
-// A Mention whose target is interned in the table for its role.
+// A link or a mention, with its target interned in the table for its role.
 struct Reference {
-  std::uint64_t hash = 0;
   Symbol target = kNone;
+  Symbol identity = kNone;  // Of a link. It is among the paths, and for a whole file it is the path.
   Role role = Role::file;
   bool has_hash = false;
 
   bool is_link() const { return role == Role::file || role == Role::auto_file; }
+  // For a need or a parent.
+  TaskRef task() const { return TaskRef(target); }
 };
 
 // The part of a header that neighbouring lines mostly have in common, and so store once.

@@ -20,8 +20,8 @@ std::optional<Uuid> ordinary_uuid(std::string_view id) {
 
 // The row that has this id; size() if it is new, and then its header must follow.
 EventRef EventIndex::claim(Uuid key) {
-  const EventRef ref =
-      by_id_.find_or_add(hash_of(key), size(), [&](EventRef row) { return headers_[row].id == key; });
+  const EventRef ref(
+      by_id_.find_or_add(hash_of(key), size(), [&](std::uint32_t row) { return headers_[row].id == key; }));
   if (ref == size()) first_bytes_ += first_byte(key);
   return ref;
 }
@@ -54,7 +54,7 @@ void EventIndex::replace(EventRef ref, const Event& event, Location location) {
 }
 
 EventRef EventIndex::find_key(Uuid key) const {
-  return by_id_.find(hash_of(key), [&](EventRef row) { return headers_[row].id == key; });
+  return EventRef(by_id_.find(hash_of(key), [&](std::uint32_t row) { return headers_[row].id == key; }));
 }
 
 EventRef EventIndex::find(std::string_view id) const {
@@ -68,7 +68,7 @@ EventRef EventIndex::find(const EventIndex& other, EventRef theirs) const {
 
 std::string EventIndex::id_of(EventRef ref) const {
   const Uuid key = headers_[ref].id;
-  return key.high != 0 ? format_uuid(key) : std::string(odd_ids()[static_cast<Symbol>(key.low)]);
+  return key.high != 0 ? format_uuid(key) : std::string(odd_ids()[Symbol(key.low)]);
 }
 
 std::string_view EventIndex::tool_name(EventRef ref) const {
@@ -91,11 +91,11 @@ std::vector<EventRef> EventIndex::entries_with_prefix(std::string_view prefix) c
   if (least && most) {
     for (std::size_t row = 0; (row = first_bytes_.find(first_byte(*least), row)) != std::string::npos;
          ++row) {
-      const Uuid key = headers_[static_cast<EventRef>(row)].id;
-      if (key.high != 0 && *least <= key && key <= *most) take(static_cast<EventRef>(row));
+      const Uuid key = headers_[EventRef(row)].id;
+      if (key.high != 0 && *least <= key && key <= *most) take(EventRef(row));
     }
   }
-  for (Symbol id = 0; id < odd_ids().size(); ++id) {
+  for (Symbol id{0}; id < odd_ids().size(); ++id) {
     if (odd_ids()[id].starts_with(prefix)) take(find_key({.high = 0, .low = id}));
   }
   return found;
@@ -108,10 +108,10 @@ Symbol EventIndex::target(EventRef ref, Role role) const {
   return kNone;
 }
 
-bool EventIndex::id_before(EventRef a, EventRef b) const {
-  const Uuid first = headers_[a].id;
-  const Uuid second = headers_[b].id;
-  return first.high != 0 && second.high != 0 ? first < second : id_of(a) < id_of(b);
+bool EventIndex::id_before(EventRef ours, const EventIndex& other, EventRef theirs) const {
+  const Uuid first = headers_[ours].id;
+  const Uuid second = other[theirs].id;
+  return first.high != 0 && second.high != 0 ? first < second : id_of(ours) < other.id_of(theirs);
 }
 
 void EventIndex::insert_late(Timeline& timeline, EventRef ref) const {

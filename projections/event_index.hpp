@@ -9,9 +9,6 @@
 
 namespace worklog {
 
-// An event's row, in order of arrival. It means nothing outside one State.
-using EventRef = std::uint32_t;
-
 // Events in the log's order, oldest first.
 using Timeline = std::vector<EventRef>;
 
@@ -31,7 +28,7 @@ class EventIndex {
   std::vector<Repeat> add(const EventBatch& batch);
   void replace(EventRef ref, const Event& event, Location location);
 
-  EventRef size() const { return headers_.size(); }
+  EventRef size() const { return EventRef(headers_.size()); }
   const EventHeader& operator[](EventRef ref) const { return headers_[ref]; }
   const EventContext& context(EventRef ref) const { return tables_.context(headers_[ref]); }
   Location location(EventRef ref) const { return tables_.location(headers_[ref]); }
@@ -50,10 +47,12 @@ class EventIndex {
   }
 
   // The log's order, which is the same in every clone.
-  bool before(EventRef a, EventRef b) const {
-    const Millis first = headers_[a].order;
-    const Millis second = headers_[b].order;
-    return first != second ? first < second : id_before(a, b);
+  bool before(EventRef a, EventRef b) const { return before(a, *this, b); }
+  // The same order, between the events of two logs.
+  bool before(EventRef ours, const EventIndex& other, EventRef theirs) const {
+    const Millis first = headers_[ours].order;
+    const Millis second = other[theirs].order;
+    return first != second ? first < second : id_before(ours, other, theirs);
   }
   void keep_later(EventRef& slot, EventRef ref) const {
     if (slot == kNone || before(slot, ref)) slot = ref;
@@ -68,7 +67,11 @@ class EventIndex {
   }
   void sort(Timeline& timeline) const;
 
-  const Symbols& task_ids() const { return tables_[HeaderTables::task_id]; }
+  // Every task that any event names, whether or not it exists.
+  TaskRef task_count() const { return TaskRef(tables_[HeaderTables::task_id].size()); }
+  TaskRef find_task(std::string_view id) const { return TaskRef(tables_[HeaderTables::task_id].find(id)); }
+  std::string_view task_id(TaskRef task) const { return tables_[HeaderTables::task_id][Symbol(task)]; }
+
   const Symbols& entry_ids() const { return tables_[HeaderTables::entry_id]; }
   const Symbols& sessions() const { return tables_[HeaderTables::session]; }
   const Symbols& authors() const { return tables_[HeaderTables::author]; }
@@ -80,7 +83,7 @@ class EventIndex {
   const Symbols& odd_ids() const { return tables_[HeaderTables::odd_id]; }
   EventRef claim(Uuid key);
   EventRef find_key(Uuid key) const;
-  bool id_before(EventRef a, EventRef b) const;
+  bool id_before(EventRef ours, const EventIndex& other, EventRef theirs) const;
   void insert_late(Timeline& timeline, EventRef ref) const;
 
   PagedVector<EventHeader> headers_;

@@ -7,10 +7,10 @@
 
 namespace worklog {
 
-// For each path, the events that linked it. They carry the hashes; links.hpp says which one counts.
+// For each identity of a link, the events that took it. links.hpp says which one counts.
 class FileIndex {
  public:
-  // The last link_files calls on a task that gave a path a hash, and that unlinked it. They speak for its
+  // The last link_files calls on a task that gave a link a hash, and that unlinked it. They speak for its
   // entries too.
   struct Relink {
     EventRef hashed = kNone;
@@ -22,27 +22,35 @@ class FileIndex {
     const bool relinks = event.tool == Tool::link_files && event.task != kNone;
     for (const Reference& reference : events.references(ref)) {
       if (relinks && (reference.has_hash || reference.role == Role::unlink)) {
-        Relink& relink = relinks_[key_of(event.task, reference.target)];
+        Relink& relink =
+            relinks_[key_of(event.task, reference.is_link() ? reference.identity : reference.target)];
         events.keep_later(reference.has_hash ? relink.hashed : relink.unlinked, ref);
       }
       if (!reference.is_link()) continue;
-      if (reference.target >= linked_by_.size()) linked_by_.resize(events.paths().size());
-      events.insert(linked_by_[reference.target], ref);
+      if (reference.identity >= linked_.size()) linked_.resize(events.paths().size());
+      linked_[reference.identity].path = reference.target;
+      events.insert(linked_[reference.identity].by, ref);
     }
   }
 
-  Symbol size() const { return static_cast<Symbol>(linked_by_.size()); }
-  const Timeline& linked_by(Symbol path) const { return linked_by_[path]; }
+  Symbol size() const { return Symbol(linked_.size()); }
+  const Timeline& linked_by(Symbol identity) const { return linked_[identity].by; }
+  // kNone for a string that is no link's identity.
+  Symbol path_of(Symbol identity) const { return linked_[identity].path; }
 
-  Relink relink(TaskRef task, Symbol path) const {
-    const auto found = relinks_.find(key_of(task, path));
+  Relink relink(TaskRef task, Symbol identity) const {
+    const auto found = relinks_.find(key_of(task, identity));
     return found == relinks_.end() ? Relink{} : found->second;
   }
 
  private:
-  static std::uint64_t key_of(TaskRef task, Symbol path) { return std::uint64_t{task} << 32 | path; }
+  static std::uint64_t key_of(TaskRef task, Symbol identity) { return std::uint64_t{task} << 32 | identity; }
 
-  std::vector<Timeline> linked_by_;
+  struct Linked {
+    Symbol path = kNone;
+    Timeline by;
+  };
+  std::vector<Linked> linked_;
   std::unordered_map<std::uint64_t, Relink> relinks_;
 };
 

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
-namespace worklog {
+#include "projections/rows.hpp"
 
-// Stands for "no such row" wherever rows are numbered.
-inline constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
+namespace worklog {
 
 // A hash table of row numbers, eight bytes a slot. The rows, and so the keys, stay with the caller.
 class FlatIndex {

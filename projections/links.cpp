@@ -8,37 +8,60 @@ namespace {
 
 class LinkSet {
  public:
-  bool has(Symbol path) const { return places_.contains(path); }
+  explicit LinkSet(const EventIndex& events) : events_(events) {}
 
-  void apply(const Reference& reference) {
-    if (reference.role == Role::unlink) {
-      if (const auto removed = places_.extract(reference.target)) links_[removed.mapped()].path = kNone;
-    } else if (reference.is_link()) {
-      const auto [place, is_new] = places_.try_emplace(reference.target, links_.size());
-      if (is_new) links_.push_back({.path = reference.target, .hash = std::nullopt});
-      Link& link = links_[place->second];
-      // Merely naming a file in a note does not accept a change to it.
-      if (reference.has_hash && (reference.role == Role::file || !link.hash)) link.hash = reference.hash;
+  bool has(Symbol identity) const { return places_.contains(identity); }
+
+  // Takes the event's unlinking, and those of its links that pass. An event's references begin with its
+  // links.
+  template <class Passes>
+  void apply(EventRef ref, Passes passes) {
+    for (std::uint32_t place = 0; const Reference& reference : events_.references(ref)) {
+      if (reference.role == Role::unlink) remove(reference.target);
+      if (reference.is_link() && passes(reference)) add(ref, place, reference);
+      ++place;
     }
   }
 
-  std::vector<Link> take() {
-    std::erase_if(links_, [](const Link& link) { return link.path == kNone; });
+  std::vector<HeldLink> take() {
+    std::erase_if(links_, [](const HeldLink& link) { return link.event == kNone; });
     return std::move(links_);
   }
 
  private:
-  std::vector<Link> links_;
+  void add(EventRef ref, std::uint32_t place, const Reference& reference) {
+    const HeldLink link{ref, place, reference.target, reference.identity, reference.has_hash};
+    const auto [known, is_new] = places_.try_emplace(link.identity, links_.size());
+    if (is_new) {
+      links_.push_back(link);
+      if (link.identity != link.path) anchors_in_[link.path].push_back(link.identity);
+    } else if (link.has_hash && (reference.role == Role::file || !links_[known->second].has_hash)) {
+      links_[known->second] = link;  // Merely naming a file in a note does not accept a change to it.
+    }
+  }
+
+  // A bare path takes the anchors in its file with it.
+  void remove(Symbol identity) {
+    if (const auto removed = places_.extract(identity)) links_[removed.mapped()].event = kNone;
+    if (const auto anchors = anchors_in_.extract(identity)) {
+      for (const Symbol anchor : anchors.mapped()) remove(anchor);
+    }
+  }
+
+  const EventIndex& events_;
+  std::vector<HeldLink> links_;
   std::unordered_map<Symbol, std::size_t> places_;
+  std::unordered_map<Symbol, std::vector<Symbol>> anchors_in_;
 };
 
-bool was_unlinked_from(const State& state, EventRef entry, Symbol path) {
+bool was_unlinked_from(const State& state, EventRef entry, const Reference& link) {
   bool unlinked = false;
   for (const EventRef amendment : state.entries().amendments(entry)) {
-    if (state.events()[amendment].tool != Tool::link_files) continue;
-    for (const Reference& reference : state.events().references(amendment)) {
-      if (reference.target != path) continue;
-      if (reference.role == Role::unlink || reference.is_link()) unlinked = reference.role == Role::unlink;
+    for (const Reference& later : state.events().references(amendment)) {
+      if (later.role == Role::unlink)
+        unlinked |= later.target == link.identity || later.target == link.target;
+      if (later.is_link() && later.identity == link.identity && !state.events()[amendment].is_entry())
+        unlinked = false;
     }
   }
   return unlinked;
@@ -46,26 +69,24 @@ bool was_unlinked_from(const State& state, EventRef entry, Symbol path) {
 
 }  // namespace
 
-std::vector<Link> task_links(const State& state, TaskRef task) {
-  LinkSet links;
+std::vector<HeldLink> task_links(const State& state, TaskRef task) {
+  LinkSet links(state.events());
   for (const EventRef ref : state.tasks()[task].events) {
-    const auto references = state.events().references(ref);
-    if (references.empty() || state.is_retracted(ref)) continue;
-    for (const Reference& reference : references) {
-      if (!was_unlinked_from(state, ref, reference.target)) links.apply(reference);
-    }
+    if (state.events().references(ref).empty() || state.is_retracted(ref)) continue;
+    links.apply(ref, [&](const Reference& link) { return !was_unlinked_from(state, ref, link); });
   }
   return links.take();
 }
 
-std::vector<Link> entry_links(const State& state, EventRef entry) {
+std::vector<HeldLink> entry_links(const State& state, EventRef entry) {
   const EventIndex& events = state.events();
   Timeline calls;
   const auto add_calls_on_task = [&](EventRef linker) {
     for (const Reference& reference : events.references(linker)) {
       if (!reference.is_link()) continue;
-      const auto [hashed, unlinked] = state.files().relink(events[entry].task, reference.target);
-      for (const EventRef call : {hashed, unlinked}) {
+      const auto [hashed, unlinked] = state.files().relink(events[entry].task, reference.identity);
+      const EventRef file_unlinked = state.files().relink(events[entry].task, reference.target).unlinked;
+      for (const EventRef call : {hashed, unlinked, file_unlinked}) {
         if (call != kNone && events.before(entry, call)) calls.push_back(call);
       }
     }
@@ -79,13 +100,11 @@ std::vector<Link> entry_links(const State& state, EventRef entry) {
   events.sort(calls);
   calls.erase(std::ranges::unique(calls).begin(), calls.end());
 
-  LinkSet links;
-  for (const Reference& reference : events.references(entry)) links.apply(reference);
+  LinkSet links(events);
+  links.apply(entry, [](const Reference& /*link*/) { return true; });
   for (const EventRef call : calls) {
     const bool names_entry = events.target(call, Role::entry) != kNone;
-    for (const Reference& reference : events.references(call)) {
-      if (names_entry || links.has(reference.target)) links.apply(reference);
-    }
+    links.apply(call, [&](const Reference& link) { return names_entry || links.has(link.identity); });
   }
   return links.take();
 }

@@ -1,22 +1,24 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "projections/state.hpp"
 
 namespace worklog {
 
-// A linked path, with the hash that its content is compared with.
-struct Link {
+// A link that is in force, by the event that last took it. Viewer::link() reads the Link from there.
+struct HeldLink {
+  EventRef event = kNone;
+  std::uint32_t place = 0;  // Among that event's links.
   Symbol path = kNone;
-  std::optional<std::uint64_t> hash;
+  Symbol identity = kNone;
+  bool has_hash = false;
 };
 
-// Every file linked on the task or its entries, in the order first linked.
-std::vector<Link> task_links(const State& state, TaskRef task);
+// Every link on the task or its entries, in the order first linked.
+std::vector<HeldLink> task_links(const State& state, TaskRef task);
 
-// The entry's own files, after later link_files calls on it or on its task.
-std::vector<Link> entry_links(const State& state, EventRef entry);
+// The entry's own links, after later link_files calls on it or on its task.
+std::vector<HeldLink> entry_links(const State& state, EventRef entry);
 
 }  // namespace worklog

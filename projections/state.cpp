@@ -5,16 +5,18 @@
 namespace worklog {
 namespace {
 
-// An event that arrives out of order shifts its timelines. Past this many, starting afresh is cheaper.
-constexpr EventRef kLargestCatchUp = 4096;
+// An event that arrives out of order shifts its timelines. Past this many, starting afresh is cheaper:
+// so many shifts cost about what sorting 100,000 headers does.
+constexpr std::uint32_t kLargestCatchUp = 4096;
 
 }  // namespace
 
 std::vector<EventIndex::Repeat> State::add(const EventBatch& batch) {
   std::vector<EventIndex::Repeat> repeats = events_.add(batch);
   for (; is_nearly_sorted_ && checked_ < events_.size(); ++checked_) {
-    if (checked_ >= kLargestCatchUp) horizon_ = std::max(horizon_, events_[checked_ - kLargestCatchUp].order);
-    is_nearly_sorted_ = events_[checked_].order > horizon_ || !is_write(events_[checked_].tool);
+    if (checked_ >= kLargestCatchUp)
+      horizon_ = std::max(horizon_, events_[EventRef(checked_ - kLargestCatchUp)].order);
+    is_nearly_sorted_ = events_[checked_].order > horizon_ || !is_record(events_[checked_].tool);
   }
   // Now the headers are in the cache, and the next batch is still being parsed.
   if (is_nearly_sorted_) apply_new_events();
@@ -24,17 +26,18 @@ std::vector<EventIndex::Repeat> State::add(const EventBatch& batch) {
 void State::replace(EventRef ref, const Event& event, Location location) {
   events_.replace(ref, event, location);
   is_nearly_sorted_ = false;
-  if (ref < folded_) folded_ = settled_ = 0;
+  if (ref < folded_) folded_ = settled_ = EventRef(0);
 }
 
 void State::fold() {
   if (settled_ == events_.size()) return;
   if (folded_ == 0 || events_.size() - folded_ > kLargestCatchUp) {
-    folded_ = 0;
+    folded_ = EventRef(0);
     tasks_ = {};
     entries_ = {};
     sessions_ = {};
     files_ = {};
+    unknown_events_ = 0;
   }
   apply_new_events();
   entries_.settle(events_);
@@ -46,14 +49,15 @@ void State::fold() {
   writes.reserve(events_.size() - folded_);
   bool is_sorted = true;
   for (; folded_ < events_.size(); ++folded_) {
-    if (!is_write(events_[folded_].tool)) continue;
+    if (events_[folded_].tool == Tool::unknown && events_[folded_].carries.body) ++unknown_events_;
+    if (!is_record(events_[folded_].tool)) continue;
     is_sorted = is_sorted && (writes.empty() || events_.before(writes.back(), folded_));
     writes.push_back(folded_);
   }
   if (!is_sorted) events_.sort(writes);
   for (const EventRef ref : writes) {
     // A long log's headers have left the cache by now.
-    __builtin_prefetch(&events_[std::min(ref + 16, folded_ - 1)].task);
+    __builtin_prefetch(&events_[EventRef(std::min(ref + 16, folded_ - 1))].task);
     tasks_.apply(events_, ref);
     entries_.apply(events_, ref);
     sessions_.apply(events_, ref);

@@ -35,7 +35,10 @@ class State {
   const SessionIndex& sessions() const { return sessions_; }
   const FileIndex& files() const { return files_; }
 
-  std::string_view task_id(TaskRef task) const { return events_.task_ids()[task]; }
+  // Events of tools that this release does not know, not counting bare receipts.
+  std::size_t unknown_events() const { return unknown_events_; }
+
+  std::string_view task_id(TaskRef task) const { return events_.task_id(task); }
   bool has_task(TaskRef task) const { return task < tasks_.size() && tasks_[task].exists(); }
   // The event's own task, or that of the entry it links or retracts.
   TaskRef task_of(EventRef ref) const;
@@ -56,11 +59,14 @@ class State {
   EntryIndex entries_;
   SessionIndex sessions_;
   FileIndex files_;
-  EventRef folded_ = 0;
-  EventRef settled_ = 0;
-  // While each event sorts after all but the last few thousand before it, none shifts a timeline far.
+  std::size_t unknown_events_ = 0;
+  // Three watermarks into the rows of events_, so that each call does only what is new.
+  EventRef folded_{0};   // The projectors have seen the rows before this.
+  EventRef settled_{0};  // Amendments before this are tied to their entries, which folding a batch puts off.
+  EventRef checked_{0};  // The rows before this were tested for being nearly sorted.
+  // While each event sorts after all but the last few thousand before it, none shifts a timeline far, and
+  // batches are folded as they come. The horizon is the latest order among the rows further back than that.
   bool is_nearly_sorted_ = true;
-  EventRef checked_ = 0;
   Millis horizon_ = std::numeric_limits<Millis>::min();
 };
 

@@ -13,8 +13,9 @@ std::uint32_t table_hash(const void* bytes, std::size_t size) {
 }
 
 Symbol Symbols::find_or_add(std::string_view text) {
-  const Symbol symbol = index_.find_or_add(table_hash(text.data(), text.size()), size(),
-                                           [&](Symbol known) { return (*this)[known] == text; });
+  const Symbol symbol(
+      index_.find_or_add(table_hash(text.data(), text.size()), size(),
+                         [&](std::uint32_t known) { return (*this)[Symbol(known)] == text; }));
   if (symbol == size()) {
     bytes_ += text;
     starts_.push_back(bytes_.size());
@@ -31,8 +32,8 @@ void Symbols::clear() {
 
 Symbol Symbols::find(std::string_view text) const {
   if (text.empty()) return kNone;
-  return index_.find(table_hash(text.data(), text.size()),
-                     [&](Symbol known) { return (*this)[known] == text; });
+  return Symbol(index_.find(table_hash(text.data(), text.size()),
+                            [&](std::uint32_t known) { return (*this)[Symbol(known)] == text; }));
 }
 
 }  // namespace worklog

@@ -9,8 +9,6 @@
 
 namespace worklog {
 
-using Symbol = std::uint32_t;
-
 // Seeded per process, so that a hostile log cannot aim its keys at one slot.
 std::uint32_t table_hash(const void* bytes, std::size_t size);
 
@@ -32,7 +30,7 @@ class Symbols {
     if (symbol == kNone) return {};
     return {bytes_.data() + starts_[symbol], starts_[symbol + 1] - starts_[symbol]};
   }
-  Symbol size() const { return static_cast<Symbol>(starts_.size() - 1); }
+  Symbol size() const { return Symbol(starts_.size() - 1); }
 
  private:
   std::string bytes_;

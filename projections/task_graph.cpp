@@ -19,15 +19,20 @@ std::span<const Reference> references_for(const State& state, TaskRef task, Role
 std::vector<TaskRef> edges_from(const State& state, TaskRef task, Role role) {
   std::vector<TaskRef> targets;
   for (const Reference& reference : references_for(state, task, role)) {
-    if (reference.role == role) targets.push_back(reference.target);
+    if (reference.role == role) targets.push_back(reference.task());
   }
   return targets;
+}
+
+TaskRef parent_of(const State& state, TaskRef task) {
+  return state.has_task(task) ? TaskRef(state.events().target(state.tasks()[task].parent, Role::parent))
+                              : kNone;
 }
 
 std::vector<TaskRef> children_of(const State& state, TaskRef task) {
   std::vector<TaskRef> children;
   for (const TaskRef child : state.tasks().linked()) {
-    if (state.events().target(state.tasks()[child].parent, Role::parent) == task) children.push_back(child);
+    if (parent_of(state, child) == task) children.push_back(child);
   }
   std::ranges::sort(children, [&](TaskRef a, TaskRef b) {
     return state.events().before(state.tasks()[a].events.front(), state.tasks()[b].events.front());
@@ -84,10 +89,10 @@ std::vector<TaskRef> find_cycle(const State& state, Role role) {
       const Reference edge = step.remaining.front();
       step.remaining = step.remaining.subspan(1);
       if (edge.role != role) continue;
-      if (state.has_task(edge.target) && visits[edge.target] == Visit::on_path) {
-        return cycle_through(state, edge.target, edges_from(state, edge.target, role), role);
+      if (state.has_task(edge.task()) && visits[edge.task()] == Visit::on_path) {
+        return cycle_through(state, edge.task(), edges_from(state, edge.task(), role), role);
       }
-      enter(edge.target);
+      enter(edge.task());
     }
   }
   return {};

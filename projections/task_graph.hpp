@@ -8,6 +8,7 @@
 namespace worklog {
 
 std::vector<TaskRef> edges_from(const State& state, TaskRef task, Role role);
+TaskRef parent_of(const State& state, TaskRef task);
 std::vector<TaskRef> children_of(const State& state, TaskRef task);
 
 // A need that this log lacks is not known to be closed, so it counts as open.

@@ -7,7 +7,7 @@ namespace worklog {
 void TaskIndex::apply(const EventIndex& events, EventRef ref) {
   const EventHeader& event = events[ref];
   if (event.task == kNone) return;
-  while (tasks_.size() < events.task_ids().size()) tasks_.push_back({});
+  while (tasks_.size() < events.task_count()) tasks_.push_back({});
   Task& task = tasks_[event.task];
 
   // A placeholder that was only edited is as old as its first event.

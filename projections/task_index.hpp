@@ -31,7 +31,7 @@ class TaskIndex {
  public:
   void apply(const EventIndex& events, EventRef ref);
 
-  TaskRef size() const { return tasks_.size(); }
+  TaskRef size() const { return TaskRef(tasks_.size()); }
   const Task& operator[](TaskRef task) const { return tasks_[task]; }
 
   // The tasks that ever had needs or a parent; only they can be on a cycle.

@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "schema/ids.hpp"
+#include "schema/link.hpp"
 #include "schema/time.hpp"
 
 namespace worklog {
 
 inline constexpr int kFormatVersion = 1;
 
-// In the order of the table in tools.cpp: writes, then reads.
+// In the order of the table in tools.cpp: tools that are stored under their own names, then reads.
 enum class Tool : std::uint8_t {
   create_task,
   edit_task,
@@ -37,8 +38,12 @@ enum class Tool : std::uint8_t {
   unknown,
 };
 
+// Of a call.
 constexpr bool is_write(Tool tool) { return tool < Tool::get_context; }
 constexpr bool is_read(Tool tool) { return tool >= Tool::get_context && tool != Tool::unknown; }
+// Of a line: a record changes the state, and a receipt only says that a call was made.
+constexpr bool is_record(Tool tool) { return tool <= Tool::retract; }
+constexpr bool is_receipt(Tool tool) { return !is_record(tool) && tool != Tool::unknown; }
 
 // In each of these choices, `none` means that the event does not say.
 enum class Status : std::uint8_t { none, todo, doing, blocked, done, dropped };
@@ -90,13 +95,12 @@ enum class Role : std::uint8_t { file, auto_file, unlink, label, need, parent, a
 struct Mention {
   Role role;
   std::string_view target;
-  std::optional<std::uint64_t> hash;
 };
 
 // Which fields a line carries, since an empty one clears and an absent one does not.
 struct Carries {
   bool title : 1 = false;
-  bool body : 1 = false;
+  bool body : 1 = false;  // Of an unknown tool: anything that a receipt does not have.
   bool labels : 1 = false;
   bool needs : 1 = false;
   bool parent : 1 = false;
@@ -121,7 +125,9 @@ struct Event {
   Status status = Status::none;
   Priority priority = Priority::none;
   Carries carries;
-  std::vector<Mention> mentions;
+  std::vector<Link> links;
+  std::vector<std::string> unlinked;    // Identities, or bare paths.
+  std::vector<Mention> mentions;        // In the other roles.
   std::vector<std::string_view> prose;  // Every searchable text but the title.
 };
 

@@ -37,12 +37,12 @@ std::string label_of(const Request& request, const Repository& repository) {
 }
 
 Viewer view_journal(Repository& repository) {
-  return {repository.journal.log(), repository.files, Origin::journal};
+  return {repository.journal.log(), repository.tracker, Origin::journal};
 }
 
 Viewer view_users_rules(const Request& request) {
   request.workspace.user().log.catch_up();
-  return {request.workspace.user().log, request.repository.files, Origin::user};
+  return {request.workspace.user().log, request.repository.tracker, Origin::user};
 }
 
 Searched searchable(const Request& request, Repository& repository) {

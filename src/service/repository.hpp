@@ -5,7 +5,7 @@
 #include "src/reads/queries/viewer.hpp"
 #include "src/reads/search/dead_end_index.hpp"
 #include "src/reads/search/search_index.hpp"
-#include "src/store/code/file_checker.hpp"
+#include "src/store/code/tracker.hpp"
 #include "src/store/log/journal.hpp"
 #include "src/store/log/ledger.hpp"
 #include "src/store/log/receipts.hpp"
@@ -23,14 +23,14 @@ struct Repository {
         receipts(ledger, segments, git, disk),
         journal(git, disk),
         paths(git, home),
-        files(paths) {}
+        tracker(paths, git, ledger.folder) {}
   Repository(const Repository&) = delete;
   Repository& operator=(const Repository&) = delete;
 
   // Catches up first.
   Viewer view() {
     ledger.log.catch_up();
-    return {ledger.log, files};
+    return {ledger.log, tracker};
   }
 
   // Appends durably, behind any receipts that wait. The caller holds the lock.
@@ -44,7 +44,7 @@ struct Repository {
   Receipts receipts;
   Journal journal;
   Paths paths;
-  FileChecker files;
+  Tracker tracker;
   SearchIndex search;
   DeadEndIndex dead_ends;
 };

@@ -91,6 +91,7 @@ void Workspace::rest() {
   for (const auto& [root, repository] : repositories_) {
     repository->ledger.log.close();
     repository->journal.close();
+    repository->tracker.rest();
     repository->git.forget_anticipated();
   }
 }

@@ -4,6 +4,7 @@
 #include "src/base/support/quote.hpp"
 #include "src/reads/queries/resolve.hpp"
 #include "src/service/request.hpp"
+#include "src/store/code/linker.hpp"
 #include "src/store/code/named_files.hpp"
 #include "src/store/git/tree.hpp"
 #include "src/store/log/append.hpp"
@@ -52,27 +53,17 @@ std::string link_files(const Request& request, Draft& draft, bool is_users_own) 
   if (draft.fields.has("unlink"))
     draft.fields.set("unlink", Json::array_of(folded_paths(request, draft.fields["unlink"].texts())));
 
-  Json links = Json::array();
-  std::vector<std::string> absent;
-  const auto add = [&](const std::string& path, bool is_named_only) {
-    const auto place = repository.paths.locate(path);
-    Json link =
-        Json::object({{"path", is_users_own && place ? repository.paths.fold_outside(*place) : path}});
-    if (const auto hash = repository.files.hash(path)) link.set("hash", format_hash(*hash));
-    if (is_named_only) link.set("auto", true);
-    if (place && !platform::exists(*place)) absent.push_back(in_quotes(path, 80));
-    links.push(std::move(link));
-  };
-  for (const std::string& path : given) add(path, false);
-  if (!is_users_own) {
-    for (const std::string& path :
-         named_files(prose_of(draft), given, repository.paths, request.working_folder))
-      add(path, true);
+  Linking linking =
+      make_links(repository.tracker, {.given = given,
+                                      .texts = is_users_own ? std::vector<std::string>() : prose_of(draft),
+                                      .working_folder = request.working_folder});
+  for (Link& link : linking.links) {
+    if (const auto place = repository.paths.locate(link.path); is_users_own && place)
+      link.path = repository.paths.fold_outside(*place);
   }
-  if (!links.items().empty()) draft.fields.set("files", std::move(links));
-  if (absent.empty()) return {};
-  return fmt::format(" Linked without a hash, as there is no such file: {}{}.", absent.front(),
-                     absent.size() > 1 ? fmt::format(" and {} more", absent.size() - 1) : "");
+  if (!linking.links.empty())
+    draft.fields.set("files", Json::array_of(linking.links, [](const Link& link) { return to_json(link); }));
+  return linking.remarks.empty() ? "" : " " + join(linking.remarks, " ");
 }
 
 // A user's rule lives in the user's log, and so does whatever amends one.
@@ -153,7 +144,7 @@ std::string dead_end_warnings(const Request& request, const Draft& draft) {
     const std::string_view body = draft.fields[draft.tool == Tool::create_task ? "body" : "decision"].text();
     for (const EventRef ref : repository.dead_ends.close_to(log, request.workspace.analyzer(),
                                                             draft.fields["title"].text(), body)) {
-      const EntryView dead_end = Viewer(log, repository.files).entry(ref);
+      const EntryView dead_end = Viewer(log, repository.tracker).entry(ref);
       if (dead_end.id == draft.fields["supersedes"].text()) continue;
       lines += fmt::format("\nThis is close to dead end {}; read it with get_entry: {}",
                            short_id(dead_end.id), in_quotes(dead_end.title()));

@@ -47,7 +47,7 @@ TEST_CASE("a hash reads CRLF as LF, except in binary files") {
   Scratch scratch;
   const auto hash_of = [&](const std::string& content) {
     scratch.write("f", content);
-    return scratch.workspace().repository().files.hash("f");
+    return scratch.workspace().repository().tracker.hash("f");
   };
   CHECK(hash_of("") == 0x2d06800538d394c2U);  // XXH3's published value.
   CHECK(hash_of("a\r\nb\r") == hash_bytes("a\nb\r"));
@@ -67,9 +67,9 @@ TEST_CASE("a file is fresh, changed, missing or not checked") {
   CHECK(states(scratch.read(Tool::get_task, Json::object({{"task", task}}))) ==
         "same=fresh edited=changed removed=missing dir=not_checked absent=not_checked "
         "https://a.example/=not_checked");
-  FileChecker& files = scratch.workspace().repository().files;
-  CHECK(files.state("~/on/another/machine.md", 1) == FileState::not_checked);
-  CHECK(files.state("//host/share/a.c", 1) == FileState::not_checked);
+  Tracker& files = scratch.workspace().repository().tracker;
+  CHECK(files.follow({.path = "~/on/another/machine.md", .hash = 1}).state == FileState::not_checked);
+  CHECK(files.follow({.path = "//host/share/a.c", .hash = 1}).state == FileState::not_checked);
 }
 
 TEST_CASE("files that a text names are linked, ten at most") {

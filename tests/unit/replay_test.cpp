@@ -201,7 +201,8 @@ TEST_CASE("the frozen log of format 1 opens whole") {
   scratch.write_log(frozen_log());
   scratch.write("docs/plan.md", "plan\n");
   const Json briefing = scratch.read(Tool::get_context);
-  CHECK(briefing["warnings"].items().empty());
+  CHECK(briefing["warnings"].dump() ==
+        R"(["1 event comes from a tool that this worklog does not know; upgrade it to see it."])");
   CHECK(column(briefing["rules"], "body") == std::vector<std::string>{"Never push to main."});
   CHECK(briefing["lastStop"]["body"].text() == "Flag is in; measure on staging next. Şimdi 日本語.");
   CHECK(briefing["questions"].items().empty());
@@ -390,7 +391,7 @@ TEST_CASE("each event keeps its own session, author, branch and files, whatever 
   scratch.read(Tool::list_tasks);
   const EventIndex& events = scratch.workspace().repository().ledger.log.state().events();
   std::vector<std::string> kept;
-  for (EventRef ref = 0; ref < events.size(); ++ref) {
+  for (EventRef ref{0}; ref < events.size(); ++ref) {
     const EventContext& context = events.context(ref);
     kept.push_back(fmt::format("{}/{}/{}/{}", events.sessions()[context.session],
                                events.authors()[context.author], events.branches()[context.branch],

@@ -9,9 +9,6 @@ namespace worklog {
 
 simdjson::dom::parser new_dom_parser();
 
-// The main thread's one parser. What it returned lasts until it parses again.
-simdjson::dom::parser& dom_parser();
-
 std::string_view describe(simdjson::error_code error);
 
 }  // namespace worklog

@@ -45,11 +45,6 @@ simdjson::dom::parser new_dom_parser() {
   return parser;
 }
 
-simdjson::dom::parser& dom_parser() {
-  static simdjson::dom::parser parser = new_dom_parser();
-  return parser;
-}
-
 std::string_view describe(simdjson::error_code error) {
   switch (error) {
     case simdjson::MEMALLOC: throw std::bad_alloc();  // No fault of the text.
@@ -65,8 +60,10 @@ std::string_view describe(simdjson::error_code error) {
 
 ParsedJson parse_json(std::string_view text) {
   if (text.empty()) return {.value = {}, .problem = "empty"};
+  // Kept for its buffers. Nothing that is returned points into it.
+  thread_local simdjson::dom::parser parser = new_dom_parser();
   simdjson::dom::element element;
-  const simdjson::error_code error = dom_parser().parse(text.data(), text.size()).get(element);
+  const simdjson::error_code error = parser.parse(text.data(), text.size()).get(element);
   if (error != simdjson::SUCCESS) return {.value = {}, .problem = describe(error)};
   return {.value = convert(element), .problem = {}};
 }

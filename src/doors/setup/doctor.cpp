@@ -184,11 +184,11 @@ void check_use(Repository& repository, Checklist& list) {
   std::size_t writes = 0;
   const EventIndex& logged = repository.ledger.log.state().events();
   for (const EventIndex* events : {&logged, &repository.receipts.waiting().state().events()}) {
-    for (EventRef ref = 0; ref < events->size(); ++ref) {
+    for (EventRef ref{0}; ref < events->size(); ++ref) {
       if ((*events)[ref].carries.source || (events != &logged && logged.find(*events, ref) != kNone))
         continue;
       ++calls[events->tool_name(ref)];
-      ++(is_read((*events)[ref].tool) ? reads : writes);
+      ++(is_receipt((*events)[ref].tool) ? reads : writes);
     }
   }
   std::vector<std::string> items;

@@ -76,7 +76,7 @@ class Gatherer {
 
   void choose_tasks() {
     std::vector<TaskRef> live;
-    for (TaskRef task = 0; task < state_.tasks().size(); ++task) {
+    for (TaskRef task{0}; task < state_.tasks().size(); ++task) {
       if (!state_.tasks()[task].is_open()) continue;
       const bool lives = is_live(state_.tasks()[task], sources_.now);
       ++(lives ? found_.live_total : found_.idle_total);

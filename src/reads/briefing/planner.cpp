@@ -204,7 +204,7 @@ class Planner {
   void add_files() {
     for (std::size_t index = 0; index < briefing_.tasks.size(); ++index) {
       BriefedTask& briefed = briefing_.tasks[index];
-      const std::vector<Link> links = task_links(state(), candidates_.tasks[index]);
+      const std::vector<HeldLink> links = task_links(state(), candidates_.tasks[index]);
       if (room() >= kSmallestItem) {
         briefed.files =
             sources_.checkout.files(std::span(links).first(std::min(links.size(), kFilesChecked)));

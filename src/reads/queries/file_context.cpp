@@ -19,7 +19,8 @@ bool is_within(std::string_view stored, std::string_view wanted, Paths& paths) {
   return wanted == "." ? is_in_repository(folded) : path_below(wanted, folded).has_value();
 }
 
-void sort_unique(std::vector<std::uint32_t>& rows) {
+template <class Ref>
+void sort_unique(std::vector<Ref>& rows) {
   std::ranges::sort(rows);
   rows.erase(std::ranges::unique(rows).begin(), rows.end());
 }
@@ -30,8 +31,9 @@ Linked linked_to(const State& state, Paths& paths, std::string_view folded_path)
   const EventIndex& events = state.events();
   std::vector<bool> is_wanted(events.paths().size());
   Linked linked;
-  for (Symbol path = 0; path < state.files().size(); ++path) {
-    is_wanted[path] = is_within(events.paths()[path], folded_path, paths);
+  for (Symbol path{0}; path < state.files().size(); ++path) {
+    is_wanted[path] = state.files().path_of(path) != kNone &&
+                      is_within(events.paths()[state.files().path_of(path)], folded_path, paths);
     if (!is_wanted[path]) continue;
     for (const EventRef ref : state.files().linked_by(path)) {
       if (events[ref].task != kNone) linked.tasks.push_back(events[ref].task);
@@ -43,8 +45,8 @@ Linked linked_to(const State& state, Paths& paths, std::string_view folded_path)
   sort_unique(linked.entries);
 
   // Once linked is not still linked.
-  const auto has_wanted = [&](const std::vector<Link>& links) {
-    return std::ranges::any_of(links, [&](const Link& link) { return is_wanted[link.path]; });
+  const auto has_wanted = [&](const std::vector<HeldLink>& links) {
+    return std::ranges::any_of(links, [&](const HeldLink& link) { return is_wanted[link.identity]; });
   };
   std::erase_if(linked.tasks, [&](TaskRef task) { return !has_wanted(task_links(state, task)); });
   std::erase_if(linked.entries, [&](EventRef entry) {

@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::size_t kShortestPrefix = 4;
 
-template <class IdOf>
-std::uint32_t only_match(const std::vector<std::uint32_t>& matches, std::string_view given, IdOf id_of) {
+template <class Ref, class IdOf>
+Ref only_match(const std::vector<Ref>& matches, std::string_view given, IdOf id_of) {
   if (matches.size() <= 1) return matches.empty() ? kNone : matches.front();
   std::vector<std::string> ids;
   for (std::size_t i = 0; i < std::min<std::size_t>(matches.size(), 5); ++i)
@@ -26,17 +26,16 @@ std::uint32_t only_match(const std::vector<std::uint32_t>& matches, std::string_
 bool looks_like_task_id(std::string_view given) { return ascii_lower(trim(given)).starts_with("t-"); }
 
 TaskRef find_task(const State& state, std::string_view given) {
-  const Symbols& ids = state.events().task_ids();
-  if (const TaskRef whole = ids.find(trim(given)); state.has_task(whole)) return whole;
+  if (const TaskRef whole = state.events().find_task(trim(given)); state.has_task(whole)) return whole;
   const std::string prefix = (looks_like_task_id(given) ? "" : "t-") + ascii_lower(trim(given));
   if (prefix.size() < 2 + kShortestPrefix) {
     throw Error("{} is too short for a task id: give at least four characters after t-", in_quotes(given));
   }
   std::vector<TaskRef> matches;
-  for (TaskRef task = 0; task < state.tasks().size(); ++task) {
-    if (ids[task].starts_with(prefix) && state.has_task(task)) matches.push_back(task);
+  for (TaskRef task{0}; task < state.tasks().size(); ++task) {
+    if (state.task_id(task).starts_with(prefix) && state.has_task(task)) matches.push_back(task);
   }
-  return only_match(matches, given, [&](TaskRef task) { return ids[task]; });
+  return only_match(matches, given, [&](TaskRef task) { return state.task_id(task); });
 }
 
 EventRef find_entry(const State& state, std::string_view given) {

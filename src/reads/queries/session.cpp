@@ -29,7 +29,7 @@ SessionStatus session_status(const Viewer& viewer, std::string_view session, Mil
     status.touched.push_back(std::move(touched));
   }
 
-  for (TaskRef task = 0; task < state.tasks().size(); ++task) {
+  for (TaskRef task{0}; task < state.tasks().size(); ++task) {
     const Task& found = state.tasks()[task];
     if (found.status == Status::doing && now - found.last_sign_of_life >= kStaleAfter)
       status.stale.push_back(viewer.task(task));

@@ -52,7 +52,7 @@ TaskList list_tasks(const Viewer& viewer, const TaskFilter& filter) {
   const State& state = viewer.state();
   const std::string label = ascii_lower(trim(filter.label));
   std::vector<TaskRef> matches;
-  for (TaskRef task = 0; task < state.tasks().size(); ++task) {
+  for (TaskRef task{0}; task < state.tasks().size(); ++task) {
     if (!state.has_task(task) || !has_status(state, task, filter.status)) continue;
     if (label.empty() || has_label(state, task, label)) matches.push_back(task);
   }
@@ -70,15 +70,14 @@ TaskDetail task_detail(const Viewer& viewer, TaskRef task, std::size_t offset) {
   for (const EventRef ref : std::views::reverse(state.tasks()[task].events)) {
     if (state.events()[ref].is_entry() && !state.is_retracted(ref)) entries.push_back(ref);
   }
-  return {
-      .task = viewer.task(task),
-      .body = viewer.task_body(task),
-      .labels = viewer.task_labels(task),
-      .needs = task_ids(state, edges_from(state, task, Role::need)),
-      .parent = std::string(state.task_id(state.events().target(state.tasks()[task].parent, Role::parent))),
-      .children = task_ids(state, children_of(state, task)),
-      .files = viewer.files(task_links(state, task)),
-      .page = viewer.page(entries, offset)};
+  return {.task = viewer.task(task),
+          .body = viewer.task_body(task),
+          .labels = viewer.task_labels(task),
+          .needs = task_ids(state, edges_from(state, task, Role::need)),
+          .parent = std::string(state.task_id(parent_of(state, task))),
+          .children = task_ids(state, children_of(state, task)),
+          .files = viewer.files(task_links(state, task)),
+          .page = viewer.page(entries, offset)};
 }
 
 EntryView task_as_entry(const Viewer& viewer, TaskRef task) {

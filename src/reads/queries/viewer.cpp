@@ -1,9 +1,11 @@
 #include "src/reads/queries/viewer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "projections/task_graph.hpp"
 #include "schema/limits.hpp"
+#include "schema/tools.hpp"
 #include "src/base/support/text.hpp"
 #include "src/reads/queries/task_names.hpp"
 
@@ -15,9 +17,14 @@ constexpr std::size_t kMostPageRows = 100;
 }  // namespace
 
 std::string_view EntryView::body_field() const {
-  for (const std::string_view field : {"body", "decision", "summary"}) {
-    if (fields[field].is_text()) return field;
-  }
+  const auto holds_text = [&](const ToolSpec& tool) {
+    return !tool.meaning.body.empty() && fields[tool.meaning.body].is_text();
+  };
+  if (const Tool own = tool_named(fields["tool"].text()); own != Tool::unknown && holds_text(spec_of(own)))
+    return spec_of(own).meaning.body;
+  // Another program's line may have it under another tool's name.
+  if (const auto other = std::ranges::find_if(tool_table(), holds_text); other != tool_table().end())
+    return other->meaning.body;
   return "body";
 }
 
@@ -86,13 +93,21 @@ std::optional<TestEvidence> Viewer::test_run_before(EventRef pull_request, std::
   return std::nullopt;
 }
 
-std::vector<FileView> Viewer::files(std::span<const Link> links) const {
-  std::vector<FileView> views;
-  views.reserve(links.size());
-  for (const Link& link : links) {
-    const std::string_view path = state().events().paths()[link.path];
-    views.push_back({.path = std::string(path), .state = files_->state(path, link.hash)});
+std::vector<Link> Viewer::links(std::span<const HeldLink> held) const {
+  std::vector<Link> found;
+  found.reserve(held.size());
+  const Event* event = nullptr;
+  for (EventRef last = kNone; const HeldLink& link : held) {
+    if (std::exchange(last, link.event) != link.event) event = &log_->event(link.event);
+    if (link.place < event->links.size()) found.push_back(event->links[link.place]);
   }
+  return found;
+}
+
+std::vector<FileView> Viewer::files(std::span<const HeldLink> held) const {
+  std::vector<FileView> views;
+  views.reserve(held.size());
+  for (Link& link : links(held)) views.push_back({tracker_->follow(link), std::move(link)});
   return views;
 }
 

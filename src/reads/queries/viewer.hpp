@@ -12,17 +12,19 @@ namespace worklog {
 // Turns rows of the indexes into views, reading their text from the log and their files from the disk.
 class Viewer {
  public:
-  Viewer(EventLog& log, FileChecker& files, Origin origin = Origin::checkout)
-      : log_(&log), files_(&files), origin_(origin) {}
+  Viewer(EventLog& log, Tracker& tracker, Origin origin = Origin::checkout)
+      : log_(&log), tracker_(&tracker), origin_(origin) {}
 
   const State& state() const { return log_->state(); }
   EventLog& log() const { return *log_; }
+  Tracker& tracker() const { return *tracker_; }
 
   TaskView task(TaskRef task) const;
   std::string task_body(TaskRef task) const;
   std::vector<std::string> task_labels(TaskRef task) const;
   EntryView entry(EventRef entry) const;
-  std::vector<FileView> files(std::span<const Link> links) const;
+  std::vector<Link> links(std::span<const HeldLink> held) const;
+  std::vector<FileView> files(std::span<const HeldLink> held) const;
   // As many of the entries as one result could show, from `offset` on.
   EntryPage page(const std::vector<EventRef>& entries, std::size_t offset) const;
 
@@ -30,7 +32,7 @@ class Viewer {
   std::optional<TestEvidence> test_run_before(EventRef pull_request, std::string_view tree) const;
 
   EventLog* log_;
-  FileChecker* files_;
+  Tracker* tracker_;
   Origin origin_;
 };
 

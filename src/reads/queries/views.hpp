@@ -6,14 +6,13 @@
 
 #include "schema/event.hpp"
 #include "src/base/json/json.hpp"
-#include "src/store/code/file_checker.hpp"
+#include "src/store/code/tracker.hpp"
 
 // What queries return: plain values, of which text, JSON, Markdown and HTML are renderings.
 namespace worklog {
 
-struct FileView {
-  std::string path;
-  FileState state = FileState::not_checked;
+struct FileView : Whereabouts {
+  Link link;  // As it was stored.
 
   bool has_moved_on() const { return state == FileState::changed || state == FileState::missing; }
 };
@@ -55,7 +54,7 @@ struct EntryView {
   Origin origin = Origin::checkout;
   bool is_shortened = false;  // To its first line, for want of room.
 
-  // "body", "decision" or "summary".
+  // The argument that holds its main text.
   std::string_view body_field() const;
   std::string_view body() const { return fields[body_field()].text(); }
   std::string_view own_title() const { return fields["title"].text(); }

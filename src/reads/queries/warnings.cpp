@@ -61,6 +61,11 @@ std::vector<std::string> log_warnings(const EventLog& log, std::string_view root
     warnings.push_back(
         fmt::format("{} skipped; see `worklog verify`.", counted(problems.total - named, "more line")));
   }
+  if (const std::size_t unknown = log.state().unknown_events(); unknown > 0) {
+    warnings.push_back(fmt::format("{} from a tool that this worklog does not know; upgrade it to see {}.",
+                                   counted(unknown, "event comes", "events come"),
+                                   unknown == 1 ? "it" : "them"));
+  }
   return warnings;
 }
 

@@ -26,7 +26,10 @@ void add_page(Json& json, const EntryPage& page) {
 }  // namespace
 
 Json to_json(const FileView& file) {
-  return Json::object({{"path", file.path}, {"state", name_of(file.state)}});
+  return Json::object({{"path", file.path}, {"state", name_of(file.state)}})
+      .set_unless_empty("was", file.link.path == file.path ? "" : file.link.path)
+      .set_unless_empty("symbol", file.symbol)
+      .set_unless_empty("lines", file.lines);
 }
 
 Json to_json(const TaskView& task) {

@@ -1,10 +1,8 @@
 #include "src/reads/report/report.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <ranges>
 #include <span>
-#include <tuple>
 #include <unordered_set>
 
 #include "src/base/platform/system.hpp"
@@ -29,7 +27,7 @@ class Reporter {
     for (const ReportSource& source : sources) {
       const Symbols& authors = source.viewer.state().events().authors();
       auto& matches = is_wanted_author_.emplace_back();
-      for (Symbol author = 0; author < authors.size(); ++author)
+      for (Symbol author{0}; author < authors.size(); ++author)
         matches.push_back(fold_case(authors[author]) == wanted);
     }
   }
@@ -44,13 +42,17 @@ class Reporter {
   }
 
  private:
-  struct Row {
+  struct TaskRow {
     Found latest;  // In the source that knows the task best.
     ReportedTask reported;
   };
 
   const State& state(std::size_t source) const { return sources_[source].viewer.state(); }
   const EventHeader& header(Found found) const { return state(found.source).events()[found.ref]; }
+
+  bool before(Found a, Found b) const {
+    return state(a.source).events().before(a.ref, state(b.source).events(), b.ref);
+  }
 
   bool is_wanted(Found found) const {
     const Symbol author = state(found.source).events().context(found.ref).author;
@@ -79,20 +81,20 @@ class Reporter {
     const EventIndex& events = state(source).events();
     // A receipt has no author, so it goes by the session that it shares with a write.
     std::unordered_set<std::string_view> sessions;
-    for (EventRef ref = 0; ref < events.size(); ++ref) {
+    for (EventRef ref{0}; ref < events.size(); ++ref) {
       const EventHeader& event = events[ref];
       if (!query_.author.empty() && is_wanted({source, ref}))
         sessions.insert(events.sessions()[events.context(ref).session]);
-      if (is_read(event.tool) || !counts({source, ref})) continue;
+      if (is_receipt(event.tool) || !counts({source, ref})) continue;
       earliest_ = std::min(earliest_, event.at);
       if (!event.carries.source) count_call(events, ref);  // Nobody called a tool to make an imported event.
-      if (is_write(event.tool)) report_.write_times.push_back(event.at);
+      if (is_record(event.tool)) report_.write_times.push_back(event.at);
       if (event.is_entry() && !state(source).is_retracted(ref))
         ++report_.entries[std::string(name_of(event.kind))];
     }
     const auto count_receipts = [&](const EventIndex& receipts, std::size_t earlier_sources) {
-      for (EventRef ref = 0; ref < receipts.size(); ++ref) {
-        if (!is_read(receipts[ref].tool) || !query_.window.holds(receipts[ref].at)) continue;
+      for (EventRef ref{0}; ref < receipts.size(); ++ref) {
+        if (!is_receipt(receipts[ref].tool) || !query_.window.holds(receipts[ref].at)) continue;
         if (!query_.author.empty() && !sessions.contains(receipts.sessions()[receipts.context(ref).session]))
           continue;
         if (!is_in_earlier_source(receipts, ref, earlier_sources)) count_call(receipts, ref);
@@ -126,13 +128,12 @@ class Reporter {
       }
     }
     if (history.size() > own.size()) {
-      std::ranges::stable_sort(history, {},
-                               [&](Found found) { return std::pair(header(found).order, header(found).id); });
+      std::ranges::stable_sort(history, [&](Found a, Found b) { return before(a, b); });
     }
     return history;
   }
 
-  std::optional<Row> row_for(const std::vector<Found>& history) const {
+  std::optional<TaskRow> row_for(const std::vector<Found>& history) const {
     ReportedTask reported;
     std::vector<SignOfLife> signs;
     bool is_active = false;
@@ -154,7 +155,7 @@ class Reporter {
     reported.counted_seconds = counted_time / kSecond;
     reported.unattended_seconds = whole_time / kSecond - reported.counted_seconds;
     if (!is_active && whole_time == 0) return std::nullopt;
-    return Row{.latest = history.back(), .reported = std::move(reported)};
+    return TaskRow{.latest = history.back(), .reported = std::move(reported)};
   }
 
   // Of several sources, another may know more of the task.
@@ -164,12 +165,12 @@ class Reporter {
   }
 
   void add_tasks() {
-    std::vector<Row> rows;
+    std::vector<TaskRow> rows;
     std::vector<Stretch> all_counted;
     for (std::size_t source = 0; source < sources_.size(); ++source) {
-      for (TaskRef task = 0; task < state(source).tasks().size(); ++task) {
+      for (TaskRef task{0}; task < state(source).tasks().size(); ++task) {
         if (!state(source).has_task(task) || rested_before_window(state(source).tasks()[task])) continue;
-        std::optional<Row> row = row_for(history_of(source, task));
+        std::optional<TaskRow> row = row_for(history_of(source, task));
         if (!row) continue;
         const ReportedTask& reported = row->reported;
         report_.opened += reported.was_opened ? 1 : 0;
@@ -183,11 +184,13 @@ class Reporter {
     report_.elapsed_seconds =
         std::min(union_length(std::move(all_counted)) / kSecond, report_.counted_seconds);
     report_.total_tasks = rows.size();
-    std::ranges::sort(rows, std::greater(), [&](const Row& row) {
-      return std::tuple(row.reported.counted_seconds + row.reported.unattended_seconds,
-                        header(row.latest).order, header(row.latest).id);
+    std::ranges::sort(rows, [&](const TaskRow& a, const TaskRow& b) {
+      const auto seconds = [](const TaskRow& row) {
+        return row.reported.counted_seconds + row.reported.unattended_seconds;
+      };
+      return seconds(a) != seconds(b) ? seconds(a) > seconds(b) : before(b.latest, a.latest);
     });
-    for (Row& row : rows | std::views::take(query_.most_tasks)) {
+    for (TaskRow& row : rows | std::views::take(query_.most_tasks)) {
       row.reported.task = sources_[row.latest.source].viewer.task(header(row.latest).task);
       row.reported.task.repo = sources_[row.latest.source].repo;
       report_.tasks.push_back(std::move(row.reported));
@@ -202,7 +205,7 @@ class Reporter {
         if (counts({source, ref}) && !state(source).is_retracted(ref)) entries.push_back({source, ref});
       }
     }
-    std::ranges::stable_sort(entries, std::greater(), [&](Found found) { return header(found).at; });
+    std::ranges::sort(entries, [&](Found a, Found b) { return before(b, a); });
     for (const Found found : entries | std::views::take(query_.most_highlights)) {
       report_.highlights.push_back(sources_[found.source].viewer.entry(found.ref));
     }

@@ -54,8 +54,8 @@ Timeline events_since(const State& state, Git& git, const MergeBase& base) {
     if (const EventRef ref = events.find(parser.event().id); ref != kNone) is_old[ref] = true;
   });
   Timeline added;
-  for (EventRef ref = 0; ref < events.size(); ++ref) {
-    if (!is_old[ref] && is_write(events[ref].tool)) added.push_back(ref);
+  for (EventRef ref{0}; ref < events.size(); ++ref) {
+    if (!is_old[ref] && is_record(events[ref].tool)) added.push_back(ref);
   }
   events.sort(added);
   return added;
@@ -124,8 +124,8 @@ void fill(Sections& sections, const Viewer& viewer, std::size_t room) {
       is_full[part] |= section.items.size() == section.rows.size();
       if (is_full[part]) continue;
       const std::uint32_t row = section.rows[section.rows.size() - section.items.size() - 1];
-      std::string item =
-          static_cast<Part>(part) == Part::tasks ? task_item(viewer, row) : entry_item(viewer, row);
+      std::string item = static_cast<Part>(part) == Part::tasks ? task_item(viewer, TaskRef(row))
+                                                                : entry_item(viewer, EventRef(row));
       is_full[part] = item.size() > room;
       if (is_full[part]) continue;
       room -= item.size();
@@ -160,7 +160,8 @@ std::string review_markdown(const Viewer& viewer, Git& git, const std::string& b
     }
     if (!event.is_entry() || state.is_retracted(ref)) continue;
     const std::optional<Part> part = part_for(state, ref);
-    (part ? sections[static_cast<std::size_t>(*part)].rows : runs).push_back(ref);
+    if (part) sections[static_cast<std::size_t>(*part)].rows.push_back(ref);
+    if (!part) runs.push_back(ref);
   }
   const std::string tests = tests_section(viewer, git, runs);
   fill(sections, viewer, kItemBudget - tests.size());

@@ -21,7 +21,7 @@ class DeadEndIndex {
 
   TextIndex text_;
   std::vector<EventRef> dead_ends_;
-  EventRef indexed_ = 0;
+  EventRef indexed_{0};
   std::optional<std::uint64_t> generation_;
 };
 

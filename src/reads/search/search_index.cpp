@@ -4,7 +4,6 @@
 #include <array>
 #include <ranges>
 #include <span>
-#include <tuple>
 #include <unordered_set>
 
 namespace worklog {
@@ -96,14 +95,15 @@ void SearchIndex::update(EventLog& log, Analyzer& analyzer) {
 Ranking rank(Analyzer& analyzer, const std::vector<Searched>& sources, const Query& query, std::size_t limit,
              const SubjectFilter& is_wanted) {
   const std::vector<QueryWord> words = weighted(query.words, sources);
-  const auto key_of = [&](const Ranked& hit) {
-    const State& state = sources[hit.source].log->state();
-    const EventHeader& event = state.events()[founding_event(state, hit.subject)];
-    return std::tuple(event.order, event.id, hit.subject.is_task());
-  };
   // Of equal matches the newer wins, whatever the order of the lines.
   const auto is_better = [&](const Ranked& a, const Ranked& b) {
-    return a.score != b.score ? a.score > b.score : key_of(a) > key_of(b);
+    if (a.score != b.score) return a.score > b.score;
+    const State& first = sources[a.source].log->state();
+    const State& second = sources[b.source].log->state();
+    const EventRef ours = founding_event(first, a.subject);
+    const EventRef theirs = founding_event(second, b.subject);
+    if (a.source == b.source && ours == theirs) return a.subject.is_task() && !b.subject.is_task();
+    return second.events().before(theirs, first.events(), ours);
   };
 
   // One more than was asked for is kept, in a heap with the worst on top, to know whether more exist.

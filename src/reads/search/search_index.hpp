@@ -36,7 +36,7 @@ class SearchIndex {
   TextIndex text_;
   std::vector<Subject> subjects_;
   std::unordered_map<TaskRef, TextIndex::Document> task_documents_;
-  EventRef indexed_ = 0;
+  EventRef indexed_{0};
   std::optional<std::uint64_t> generation_;
 };
 

@@ -4,17 +4,10 @@
 #include <string>
 #include <string_view>
 
+#include "src/base/support/path_text.hpp"
 #include "src/store/git/git.hpp"
 
 namespace worklog {
-
-// Any scheme but file://.
-bool is_url(std::string_view text);
-// Rooted, or led by a drive letter, on whichever system it was written.
-bool is_absolute(std::string_view path);
-
-// The folding that needs no disk: file://, backslashes, dots, doubled slashes and the drive letter's case.
-std::string normalize_path(std::string_view path);
 
 // What is left of `path` below `folder`: "." for the folder itself, nothing if it is elsewhere.
 std::optional<std::string> path_below(std::string_view folder, std::string_view path);
@@ -40,8 +33,5 @@ class Paths {
   Git& git_;
   std::string home_;
 };
-
-// False for a URL, and for a path from ~/ or the system's root.
-bool is_in_repository(std::string_view folded);
 
 }  // namespace worklog

@@ -56,7 +56,7 @@ class EventLog {
 
   std::string line(EventRef ref);
   Json fields(EventRef ref);
-  // Valid until any JSON is parsed again.
+  // Valid until this log reads another event.
   const Event& event(EventRef ref);
 
  private:

@@ -4,9 +4,11 @@
 #include <array>
 
 #include "schema/ids.hpp"
+#include "schema/limits.hpp"
 #include "schema/tools.hpp"
 #include "src/base/json/dom.hpp"
 #include "src/base/support/hash.hpp"
+#include "src/base/support/path_text.hpp"
 #include "src/base/support/text.hpp"
 
 namespace worklog {
@@ -17,8 +19,45 @@ using simdjson::dom::element;
 
 static_assert(kLinePadding >= simdjson::SIMDJSON_PADDING);
 
-// Far enough from overflow that a writer can always add one.
-constexpr Millis kLatestClock = Millis{1} << 62;
+// The table of tools, in the form that replay needs.
+struct Grammar {
+  struct Rules {
+    Kind kind = Kind::none;
+    bool states_kind = false;
+    bool sets_status = false;
+    unsigned roles = 0;  // One bit for each.
+
+    bool allows(Role role) const { return (roles >> static_cast<unsigned>(role) & 1) != 0; }
+  };
+  std::array<Rules, static_cast<std::size_t>(Tool::unknown) + 1> rules;
+  std::vector<const ArgumentSpec*> fields;  // Those that are prose or refer to something, each name once.
+
+  Grammar() {
+    for (const ToolSpec& tool : tool_table()) {
+      if (!is_record(tool.tool)) continue;
+      Rules& own = rules[static_cast<std::size_t>(tool.tool)];
+      own = {tool.meaning.kind, tool.argument("kind") != nullptr, tool.argument("status") != nullptr};
+      // Other programs' lines may answer or supersede with any entry.
+      if (own.kind != Kind::none) own.roles = bit(Role::answers) | bit(Role::supersedes);
+      for (const ArgumentSpec& argument : tool.arguments) {
+        if (argument.role) own.roles |= bit(*argument.role);
+        if ((argument.role || argument.is_prose()) && field(argument.name) == nullptr)
+          fields.push_back(&argument);
+      }
+    }
+  }
+
+  const ArgumentSpec* field(std::string_view name) const {
+    const auto found = std::ranges::find(fields, name, &ArgumentSpec::name);
+    return found == fields.end() ? nullptr : *found;
+  }
+  static unsigned bit(Role role) { return 1U << static_cast<unsigned>(role); }
+};
+
+const Grammar& grammar() {
+  static const Grammar shared;
+  return shared;
+}
 
 // The fields whose meaning depends on others, which may come later in the line.
 struct Pending {
@@ -62,48 +101,52 @@ bool mention(Event& event, Role role, element value) {
   });
 }
 
-void mention_file(Event& event, element item) {
-  Mention link{.role = Role::file, .target = text_of(item)};
+// Other programs store paths as they were typed, and "./a.c" is the same link as "a.c".
+std::string stored_path(std::string_view path) {
+  const bool is_plain = std::ranges::count(path, '\\') == 0 && !contains(path, "./") &&
+                        !contains(path, "//") && (!path.ends_with('/') || contains(path, "#"));
+  return is_plain || is_url(path) || is_absolute(normalize_path(path)) ? std::string(path)
+                                                                       : normalize_path(path);
+}
+
+void read_link(Event& event, element item) {
+  Link link{.path = stored_path(text_of(item))};
   if (item.is_object()) {
     const simdjson::dom::object object = item.get_object().value_unsafe();
     for (const auto [key, value] : object) {
-      if (key == "path") link.target = text_of(value);
+      if (key == "path") link.path = stored_path(text_of(value));
       if (key == "hash") link.hash = parse_hash(text_of(value));
-      if (key == "auto" && value.is_bool() && value.get_bool().value_unsafe()) link.role = Role::auto_file;
+      if (key == "auto") link.is_automatic = value.is_bool() && value.get_bool().value_unsafe();
+      for (const auto& [name, member] : kLinkFields) {
+        if (key == name) link.*member = text_of(value);
+      }
     }
   }
-  if (!link.target.empty()) event.mentions.push_back(link);
+  if (!link.path.empty()) event.links.push_back(std::move(link));
 }
 
-void add_prose(Event& event, element value) {
-  for_each_item(value, [&](element item) { event.prose.push_back(text_of(item)); });
+void read_argument(const ArgumentSpec& argument, element value, Event& event) {
+  if (!argument.role) {
+    for_each_item(value, [&](element item) { event.prose.push_back(text_of(item)); });
+  } else if (argument.role == Role::file) {
+    for_each_item(value, [&](element item) { read_link(event, item); });
+  } else if (argument.role == Role::unlink) {
+    for_each_item(value, [&](element item) { event.unlinked.push_back(stored_path(text_of(item))); });
+  } else if (mention(event, *argument.role, value)) {
+    event.carries.labels |= argument.role == Role::label;
+    event.carries.needs |= argument.role == Role::need;
+    event.carries.parent |= argument.role == Role::parent;
+  }
 }
 
 [[gnu::noinline]] void read_rare_field(std::string_view key, element value, Event& event, Pending& pending) {
-  if (key == "files") {
-    for_each_item(value, [&](element item) { mention_file(event, item); });
-  } else if (key == "decision" || key == "alternatives" || key == "consequences" || key == "intent" ||
-             key == "followups" || key == "command" || key == "url" || key == "path") {
-    add_prose(event, value);
+  if (const ArgumentSpec* argument = grammar().field(key)) {
+    read_argument(*argument, value, event);
   } else if (key == "clock") {
     Millis clock = 0;
-    if (value.get(clock) == SUCCESS && clock >= 0 && clock < kLatestClock) pending.clock = clock;
+    if (value.get(clock) == SUCCESS && clock >= 0 && clock < limits::kClock) pending.clock = clock;
   } else if (key == "priority") {
     if (value.is_string()) pending.priority = text_of(value);
-  } else if (key == "labels") {
-    event.carries.labels = mention(event, Role::label, value);
-  } else if (key == "needs") {
-    event.carries.needs = mention(event, Role::need, value);
-  } else if (key == "parent") {
-    event.carries.parent = mention(event, Role::parent, value);
-  } else if (key == "answers") {
-    mention(event, Role::answers, value);
-  } else if (key == "supersedes") {
-    mention(event, Role::supersedes, value);
-  } else if (key == "entry") {
-    mention(event, Role::entry, value);
-  } else if (key == "unlink") {
-    mention(event, Role::unlink, value);
   } else if (key == "meta") {
     event.carries.source = value["source"].is_string();
   }
@@ -152,45 +195,38 @@ bool read_common_field(std::string_view key, element value, Event& event, Pendin
   }
 }
 
-Kind kind_of(const Event& event, std::string_view stated) {
-  switch (event.tool) {
-    case Tool::log_entry: {
-      const Kind kind = kind_named(stated);
-      return kind == Kind::none || kind > Kind::decision ? Kind::note : kind;
-    }
-    case Tool::record_decision: return Kind::decision;
-    case Tool::log_work: return Kind::work;
-    case Tool::report_test_run: return Kind::test_run;
-    case Tool::link_pr: return Kind::pr;
-    case Tool::sync_doc: return Kind::doc;
-    case Tool::update_progress:
-      return event.carries.summary || event.task.empty() ? Kind::progress : Kind::none;
-    default: return Kind::none;
+Kind kind_of(const Event& event, const Grammar::Rules& rules, std::string_view stated) {
+  if (rules.states_kind) {
+    const Kind kind = kind_named(stated);
+    if (kind != Kind::none && kind <= Kind::decision) return kind;
   }
-}
-
-bool has_effect(const Event& event, Role role) {
-  switch (role) {
-    case Role::file:
-    case Role::auto_file: return is_write(event.tool) && event.tool != Tool::retract;
-    case Role::unlink: return event.tool == Tool::link_files;
-    case Role::entry: return event.tool == Tool::link_files || event.tool == Tool::retract;
-    case Role::answers:
-    case Role::supersedes: return event.kind != Kind::none;
-    default: return event.tool == Tool::create_task || event.tool == Tool::edit_task;
-  }
+  // A bare change of status has nothing to read.
+  return rules.sets_status && !event.carries.summary && !event.task.empty() ? Kind::none : rules.kind;
 }
 
 // Drops what this tool cannot say, whatever the line holds.
 void interpret(Event& event, const Pending& pending) {
   event.tool = tool_named(event.tool_name);
-  event.kind = kind_of(event, pending.kind);
+  const Grammar::Rules& rules = grammar().rules[static_cast<std::size_t>(event.tool)];
+  event.kind = kind_of(event, rules, pending.kind);
   event.order = pending.clock.value_or(event.at);
-  if (event.tool != Tool::create_task && event.tool != Tool::update_progress) event.status = Status::none;
+  if (!rules.sets_status) event.status = Status::none;
   if (pending.priority)
     event.priority = pending.priority->empty() ? Priority::normal : priority_named(*pending.priority);
-  if (!is_write(event.tool)) event.task = {};
-  std::erase_if(event.mentions, [&](const Mention& item) { return !has_effect(event, item.role); });
+  if (!is_record(event.tool)) event.task = {};
+  if (!rules.allows(Role::file)) event.links.clear();
+  if (!rules.allows(Role::unlink)) event.unlinked.clear();
+  std::erase_if(event.mentions, [&](const Mention& item) {
+    const bool needs_entry = item.role == Role::answers || item.role == Role::supersedes;
+    return !rules.allows(item.role) || (needs_entry && event.kind == Kind::none);
+  });
+}
+
+bool is_bare_receipt(simdjson::dom::object line) {
+  bool is_bare = true;
+  for (const auto [key, value] : line)
+    is_bare &= key == "at" || key == "tool" || key == "sessionId" || key == "id" || key == "v";
+  return is_bare;
 }
 
 void clear(Event& event) {
@@ -198,6 +234,8 @@ void clear(Event& event) {
   event.status = Status::none;
   event.priority = Priority::none;
   event.carries = {};
+  event.links.clear();
+  event.unlinked.clear();
   event.mentions.clear();
   event.prose.clear();
 }
@@ -208,12 +246,6 @@ Verdict damaged(std::string_view cause) { return {.kind = LineKind::damaged, .ca
 
 bool is_conflict_marker(std::string_view line) {
   return line.size() >= 7 && is_one_of(line[0], "<=>|") && line.find_first_not_of(line[0]) >= 7;
-}
-
-EventParser EventParser::for_another_thread() {
-  EventParser parser;
-  parser.own_parser_ = std::make_shared<simdjson::dom::parser>(new_dom_parser());
-  return parser;
 }
 
 Verdict EventParser::parse(const Line& line) {
@@ -231,9 +263,9 @@ Verdict EventParser::parse(std::string_view text) { return parse_text(text, fals
     return damaged(contains(text, std::string_view("\0", 1)) ? "not UTF-8 text (it holds NUL bytes)"
                                                              : "not a JSON object");
   }
-  simdjson::dom::parser& parser = own_parser_ ? *own_parser_ : dom_parser();
+  if (!parser_) parser_ = std::make_shared<simdjson::dom::parser>(new_dom_parser());
   simdjson::dom::object object;
-  if (const auto error = parser.parse(text.data(), text.size(), !is_padded).get(object); error != SUCCESS) {
+  if (const auto error = parser_->parse(text.data(), text.size(), !is_padded).get(object); error != SUCCESS) {
     return damaged(describe(error));
   }
   clear(event_);
@@ -252,6 +284,7 @@ Verdict EventParser::parse(std::string_view text) { return parse_text(text, fals
   event_.at = *at;
   event_.uuid = parse_uuid(event_.id).value_or(Uuid{});
   interpret(event_, pending);
+  if (event_.tool == Tool::unknown) event_.carries.body = !is_bare_receipt(object);
   if (event_.tool == Tool::create_task && event_.task.empty()) {
     derived_task_ = format_task_id(hash_bytes(event_.id));
     event_.task = derived_task_;

@@ -25,20 +25,17 @@ struct Verdict {
 // Reads format 1. Each line is parsed whole and alone: that rejects every damaged line, and no other.
 class EventParser {
  public:
-  // With a JSON parser of its own, where the others share the main thread's.
-  static EventParser for_another_thread();
-
   Verdict parse(const Line& line);
   // For text that no LineReader padded.
   Verdict parse(std::string_view text);
 
-  // Valid until any JSON is parsed again.
+  // Valid until this parser reads another line.
   const Event& event() const { return event_; }
 
  private:
   Verdict parse_text(std::string_view text, bool is_padded);
 
-  std::shared_ptr<simdjson::dom::parser> own_parser_;
+  std::shared_ptr<simdjson::dom::parser> parser_;  // Made on first use.
   Event event_;
   std::string derived_task_;
 };

@@ -51,7 +51,7 @@ EventLog& Journal::log() {
 std::vector<EventRef> Journal::recoverable(const State& checkout) {
   const EventIndex& events = log_.state().events();
   std::vector<EventRef> lacking;
-  for (EventRef ref = 0; ref < events.size(); ++ref) {
+  for (EventRef ref{0}; ref < events.size(); ++ref) {
     if (checkout.events().find(events, ref) == kNone) lacking.push_back(ref);
   }
   if (lacking.empty()) return lacking;

@@ -40,7 +40,7 @@ class ReadAhead {
   // What one thread parses with.
   struct Tools {
     LineReader reader{nullptr};
-    EventParser parser = EventParser::for_another_thread();
+    EventParser parser;
   };
 
   void help();

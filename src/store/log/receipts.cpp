@@ -72,7 +72,7 @@ std::string Receipts::waiting_lines() const {
   std::string lines;
   for (Line line; reader.next(line);) {
     // Receipts alone, since a cloned repository may have committed this file.
-    if (parser.parse(line).kind == LineKind::event && is_read(parser.event().tool))
+    if (parser.parse(line).kind == LineKind::event && is_receipt(parser.event().tool))
       lines.append(line.text) += '\n';
   }
   return lines;

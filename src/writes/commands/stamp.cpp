@@ -19,7 +19,7 @@ EventRef latest_related(const State& state, const Draft& draft) {
   const auto consider_amendments = [&](std::span<const EventRef> amendments) {
     if (!amendments.empty()) events.keep_later(latest, amendments.back());
   };
-  const TaskRef task = events.task_ids().find(draft.fields["task"].text());
+  const TaskRef task = events.find_task(draft.fields["task"].text());
   consider_task(task);
   for (const std::string_view field : {"entry", "answers", "supersedes"}) {
     const std::string_view id = draft.fields[field].text();
@@ -46,6 +46,14 @@ std::optional<Millis> clock_for(const State& state, const Draft& draft, Millis a
   const Millis order = state.events()[latest].order;
   const bool sorts_after = at != order ? at > order : draft.id > state.events().id_of(latest);
   return sorts_after ? std::nullopt : std::optional(order + 1);
+}
+
+Json to_json(const Link& link) {
+  Json json = Json::object({{"path", link.path}});
+  if (link.hash) json.set("hash", format_hash(*link.hash));
+  if (link.is_automatic) json.set("auto", true);
+  for (const auto& [name, member] : kLinkFields) json.set_unless_empty(name, link.*member);
+  return json;
 }
 
 std::string event_line(const Draft& draft, Millis at, const Envelope& envelope) {

@@ -25,6 +25,8 @@ std::optional<Millis> clock_for(const State& state, const Draft& draft, Millis a
 // The line, newline included: meaning first, then the envelope.
 std::string event_line(const Draft& draft, Millis at, const Envelope& envelope);
 
+Json to_json(const Link& link);
+
 std::string random_event_id();
 
 }  // namespace worklog

@@ -38,7 +38,7 @@ std::string create_task(const Situation& situation, Draft& draft) {
   std::string id = draft.id;  // Its random bits serve for the task as well.
   do {
     id = format_task_id(hash_bytes(id));
-  } while (situation.state.events().task_ids().find(id) != kNone);
+  } while (situation.state.events().find_task(id) != kNone);
   draft.fields.set("task", id);
   return fmt::format("{} created ({}).", id,
                      draft.fields.has("status") ? draft.fields["status"].text() : "todo");

@@ -173,7 +173,7 @@ ImportPlan plan_import(const BeadsFile& file, const State& state) {
   ImportPlan plan{.skipped = file.skipped};
   const std::set<std::string_view> fit = fit_records(file, plan);
   const IsImported is_imported = [&](std::string_view id) {
-    return fit.contains(id) || state.has_task(state.events().task_ids().find(task_for(id)));
+    return fit.contains(id) || state.has_task(state.events().find_task(task_for(id)));
   };
   std::vector<ImportedEvent> lacking;
   for (const std::string_view id : fit) {

@@ -1,6 +1,7 @@
-#include "src/store/code/file_checker.hpp"
+#include "src/store/code/tracker.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -43,26 +44,27 @@ std::string_view name_of(FileState state) {
   }
 }
 
-std::optional<std::uint64_t> FileChecker::hash_at(const std::string& path, const platform::FileStamp& stamp) {
+std::optional<std::uint64_t> Tracker::hash_at(const std::string& path, const platform::FileStamp& stamp) {
   if (stamp.type != platform::FileType::regular || stamp.size > limits::kHashedFileBytes) return std::nullopt;
   if (const auto found = known_.find(path); found != known_.end() && found->second.stamp == stamp)
     return found->second.hash;
   try {
-    const bool may_remember = !platform::is_too_young_to_trust(stamp);
+    const bool is_young = platform::is_too_young_to_trust(stamp);
     const std::uint64_t hash = hash_content({path, platform::File::Mode::read}, stamp.size);
-    if (may_remember) known_[path] = {.stamp = stamp, .hash = hash};
+    known_[path] = {.stamp = stamp, .hash = hash, .is_young = is_young};
+    has_young_ |= is_young;
     return hash;
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
-std::optional<std::uint64_t> FileChecker::hash(std::string_view stored_path) {
+std::optional<std::uint64_t> Tracker::hash(std::string_view stored_path) {
   const auto path = paths_.locate(stored_path);
   return path ? hash_at(*path, platform::stamp_of(*path)) : std::nullopt;
 }
 
-FileState FileChecker::state(std::string_view stored_path, std::optional<std::uint64_t> stored_hash) {
+FileState Tracker::state(std::string_view stored_path, std::optional<std::uint64_t> stored_hash) {
   const auto path = stored_hash ? paths_.locate(stored_path) : std::nullopt;
   if (!path) return FileState::not_checked;
   const platform::FileStamp stamp = platform::stamp_of(*path);
@@ -74,6 +76,16 @@ FileState FileChecker::state(std::string_view stored_path, std::optional<std::ui
   const auto current = hash_at(*path, stamp);
   if (!current) return FileState::not_checked;
   return current == stored_hash ? FileState::fresh : FileState::changed;
+}
+
+Whereabouts Tracker::follow(const Link& link) {
+  return {
+      .state = state(link.path, link.hash), .path = link.path, .symbol = link.symbol, .lines = link.lines};
+}
+
+void Tracker::rest() {
+  if (std::exchange(has_young_, false))
+    std::erase_if(known_, [](const auto& file) { return file.second.is_young; });
 }
 
 }  // namespace worklog
