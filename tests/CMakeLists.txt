@@ -1,3 +1,10 @@
+if(WORKLOG_RACES)
+  add_executable(worklog_races unit/main.cpp unit/threads_test.cpp)
+  target_link_libraries(worklog_races PRIVATE worklog_core)
+  target_compile_options(worklog_races PRIVATE -O0)
+  return()
+endif()
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(worklog_tests ${unit_sources})
 target_link_libraries(worklog_tests PRIVATE worklog_core)
@@ -9,7 +16,7 @@ add_test(NAME unit COMMAND worklog_tests)
 
 # The fuzz targets are plain functions, so that the unit tests can replay the inputs that once failed.
 target_sources(worklog_tests PRIVATE fuzz/targets.cpp)
-if(WORKLOG_FUZZ)
+if(WORKLOG_SANITIZE)
   add_executable(worklog_fuzz fuzz/main.cpp fuzz/targets.cpp)
   target_link_libraries(worklog_fuzz PRIVATE worklog_core -fsanitize=fuzzer)
 endif()

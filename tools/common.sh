@@ -27,7 +27,7 @@ need_packages() {
 
 need_build_packages() {
   need_packages g++ cmake ninja-build git libsimdjson-dev libfmt-dev libboost-program-options-dev libxxhash-dev \
-    libstemmer-dev libutf8proc-dev doctest-dev
+    libstemmer-dev libutf8proc-dev libyaml-dev doctest-dev
 }
 
 # Installs what a folder's package-lock.json names, unless that is done.
@@ -54,4 +54,10 @@ build() {
   [[ -f $1/CMakeCache.txt ]] && generator=()
   cmake -S . -B "$1" "${generator[@]}" --log-level=WARNING "${@:3}" >&2
   cmake --build "$1" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$2" >&2
+}
+
+# build_instrumented FOLDER TARGET CMAKE OPTION builds with clang, since libFuzzer needs it.
+build_instrumented() {
+  need_packages clang-19 libclang-rt-19-dev
+  build "$@" -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
 }
