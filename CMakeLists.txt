@@ -44,6 +44,7 @@ if(WIN32)
 else()
   list(FILTER sources EXCLUDE REGEX "/src/(main.cpp$|base/platform/windows/)")
 endif()
+list(FILTER sources EXCLUDE REGEX "/src/base/platform/listener/")
 if(WORKLOG_RACES)
   list(FILTER sources INCLUDE REGEX "/(schema|projections|src/base/[a-z/]+|src/store/(git|log))/[a-z_0-9]+.cpp$")
 endif()
@@ -67,6 +68,13 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/doors/setup/o
 file(CONFIGURE OUTPUT generated/opencode_plugin.hpp @ONLY CONTENT
   "#pragma once\ninline constexpr const char* kOpenCodePlugin = R\"js(@plugin@)js\";\n")
 target_include_directories(worklog_core SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
+include(tools/cmake/embed.cmake)
+file(GLOB page_files CONFIGURE_DEPENDS src/doors/web/page/*)
+embed(page_files ${page_files})
+if(NOT WORKLOG_RACES)
+  include(tools/cmake/listener.cmake)
+endif()
 
 add_executable(worklog src/main.cpp)
 target_link_libraries(worklog PRIVATE worklog_core)

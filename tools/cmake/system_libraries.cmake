@@ -29,6 +29,8 @@ require_library(libstemmer-dev libstemmer.h libstemmer.a stemmer)
 require_library(libutf8proc-dev utf8proc.h libutf8proc.a utf8proc)
 require_library(libyaml-dev yaml.h libyaml.a yaml)
 require_library(libxxhash-dev xxhash.h)
+require_library(libcpp-httplib-dev httplib.h)
+find_library(HTTPLIB_LIBRARY cpp-httplib) # Elsewhere than on Debian and Ubuntu, the header may be all there is.
 if(WORKLOG_TESTS)
   require_library(doctest-dev doctest/doctest.h)
 endif()
