@@ -5,18 +5,12 @@
 #include <optional>
 
 #include "src/base/support/text.hpp"
+#include "src/writes/redact/looks.hpp"
 
 namespace worklog {
 namespace {
 
-constexpr std::string_view kMark = "[redacted]";
-constexpr std::size_t kLongestToken = 4096;
-
-// Where a secret lies in the text that a matcher was given.
-struct Span {
-  std::size_t start = 0;
-  std::size_t end = 0;
-};
+using redact::Span;
 
 enum class Proof : std::uint8_t {
   prefix,  // The prefix and the length are proof enough.
@@ -72,116 +66,63 @@ constexpr auto kShapes = std::to_array<TokenShape>({
     {"SG.", 60, "_-.", Proof::noise},
     {"eyJhbGci", 30, "_-."},
     {"eyJ0eXAi", 30, "_-."},
-    {"Bearer ", 24, "_-.+/=", Proof::label},
-    {"AccountKey=", 40, "+/=", Proof::label},
     {"hooks.slack.com/services/", 30, "/", Proof::label},
 });
-
-std::size_t run_length(std::string_view text, std::string_view extras) {
-  text = text.substr(0, kLongestToken);
-  std::size_t length = 0;
-  while (length < text.size() && (is_ascii_alnum(text[length]) || is_one_of(text[length], extras))) ++length;
-  while (length > 0 && text[length - 1] == '.') --length;  // The sentence's.
-  return length;
-}
-
-// A slug is short words between hyphens; a key has a long unbroken run, or mixes cases and digits.
-bool looks_random(std::string_view token) {
-  std::size_t longest = 0;
-  std::size_t run = 0;
-  for (const char c : token) {
-    run = is_ascii_alnum(c) ? run + 1 : 0;
-    longest = std::max(longest, run);
-  }
-  const bool is_mixed =
-      std::ranges::any_of(token, is_ascii_upper) && std::ranges::any_of(token, is_ascii_digit);
-  return longest >= 20 || (longest >= 12 && is_mixed);
-}
 
 std::optional<Span> match_token(std::string_view text) {
   for (const TokenShape& shape : kShapes) {
     if (text[0] != shape.prefix[0] || !text.starts_with(shape.prefix)) continue;
     const std::string_view rest = text.substr(shape.prefix.size());
-    const std::string_view token = rest.substr(0, run_length(rest, shape.extras));
-    if (token.size() < shape.least || (shape.proof != Proof::prefix && !looks_random(token))) continue;
+    const std::string_view token = rest.substr(0, redact::run_length(rest, shape.extras));
+    if (token.size() < shape.least || redact::is_placeholder(token)) continue;
+    if (shape.proof != Proof::prefix && !redact::looks_random(token)) continue;
     return Span{.start = shape.proof == Proof::label ? shape.prefix.size() : 0,
                 .end = shape.prefix.size() + token.size()};
   }
   return std::nullopt;
 }
 
-std::optional<Span> match_private_key(std::string_view text) {
-  if (!text.starts_with("-----BEGIN ")) return std::nullopt;
-  const std::size_t dashes = text.substr(0, 64).find("-----", 5);
-  if (dashes == std::string_view::npos || !contains(text.substr(0, dashes), "PRIVATE KEY"))
-    return std::nullopt;
-  const std::size_t body = dashes + 5;
-  const std::size_t next = text.find("-----", body);
-  if (next != std::string_view::npos && text.substr(next).starts_with("-----END ")) {
-    const std::size_t last = text.substr(next, 64).find("-----", 5);
-    return Span{.start = 0, .end = next + (last == std::string_view::npos ? 0 : last + 5)};
-  }
-  // A key cut short ends with its last line of base 64. The heading alone is only talk about keys.
-  std::size_t end = body;
-  for (;;) {
-    const std::size_t line = std::min(text.find_first_not_of(" \t\r\n", end), text.size());
-    const std::size_t length = run_length(text.substr(line), "+/=\\");
-    if (length < 16) break;
-    end = line + length;
-  }
-  return end == body ? std::nullopt : std::optional(Span{.start = 0, .end = end});
+// After an escape such as \n, %20 or a colour code, a word starts too.
+bool starts_word(std::string_view before) {
+  const std::size_t size = before.size();
+  if (size == 0 || !is_ascii_alnum(before.back())) return true;
+  if ((size >= 2 && before[size - 2] == '\\') || (size >= 3 && before[size - 3] == '%')) return true;
+  if (size < 2 || (before.back() != 'm' && before.back() != 'K')) return false;
+  const std::size_t opening = before.find_last_not_of("0123456789;", size - 2);
+  return opening != std::string_view::npos && before[opening] == '[';
 }
 
-std::optional<Span> match_url_password(std::string_view text) {
-  if (!text.starts_with("://")) return std::nullopt;
-  std::string_view authority = text.substr(0, kLongestToken);
-  authority = authority.substr(0, authority.find_first_of("/?# \t\r\n\"<>", 3));
-  const std::size_t at = authority.rfind('@');
-  const std::size_t colon = authority.find(':', 3);
-  if (at == std::string_view::npos || colon == std::string_view::npos || colon + 1 >= at) return std::nullopt;
-  const std::string_view password = authority.substr(colon + 1, at - colon - 1);
-  if (password == kMark || password.starts_with("${")) return std::nullopt;
-  return Span{.start = colon + 1, .end = at};
-}
-
-// AWS's secret keys have no prefix, so they are known by the name before them.
-std::optional<Span> match_aws_secret(std::string_view text) {
-  if (text[0] != 's' && text[0] != 'S') return std::nullopt;
-  const std::string head = ascii_lower(text.substr(0, 17));
-  if (head != "secret_access_key" && !head.starts_with("secretaccesskey")) return std::nullopt;
-  const std::size_t value = text.find_first_not_of(" \t=:\"'", head[6] == '_' ? 17 : 15);
-  const std::size_t length = value == std::string_view::npos ? 0 : run_length(text.substr(value), "+/");
-  return length >= 40 ? std::optional(Span{.start = value, .end = value + length}) : std::nullopt;
-}
-
-// After an escape such as \n or %20, a word starts too.
-bool starts_word(std::string_view text, std::size_t at) {
-  return at == 0 || !is_ascii_alnum(text[at - 1]) || (at >= 2 && text[at - 2] == '\\') ||
-         (at >= 3 && text[at - 3] == '%');
+// `before` is the little that precedes the text.
+std::optional<Span> match_secret(std::string_view text, std::string_view before) {
+  if (text[0] == '-') return redact::match_private_key(text);
+  if (text[0] == ':') return redact::match_url_password(text);
+  if (!is_ascii_letter(text[0])) return std::nullopt;
+  const std::optional<Span> token = starts_word(before) ? match_token(text) : std::nullopt;
+  return token ? token : redact::match_labelled(text, before);
 }
 
 }  // namespace
 
 std::string Redactor::clean_text(std::string_view text) {
+  constexpr std::size_t kLookBehind = 40;
   std::string cleaned;
+  std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view rest = text.substr(at);
+    const std::size_t behind = std::min(at, kLookBehind);
     // A short key, as in a trial set-up, would match ordinary words.
     const bool is_own_key = own_key_.size() >= 8 && rest.starts_with(own_key_);
-    std::optional<Span> secret =
-        is_own_key ? Span{.start = 0, .end = own_key_.size()} : match_private_key(rest);
-    if (!secret && starts_word(text, at)) secret = match_token(rest);
-    if (!secret) secret = match_url_password(rest);
-    if (!secret) secret = match_aws_secret(rest);
-    if (secret) {
-      cleaned.append(rest.substr(0, secret->start)).append(kMark);
-      at += secret->end;
-      ++count_;
-    } else {
-      cleaned += text[at++];
+    const std::optional<Span> secret = is_own_key ? Span{.start = 0, .end = own_key_.size()}
+                                                  : match_secret(rest, text.substr(at - behind, behind));
+    if (!secret) {
+      ++at;
+      continue;
     }
+    cleaned.append(text.substr(copied, at + secret->start - copied)).append(redact::kMark);
+    copied = at += secret->end;
+    ++count_;
   }
-  return cleaned;
+  return cleaned.append(text.substr(copied));
 }
 
 Json Redactor::clean(const Json& value) {

@@ -7,7 +7,8 @@
 
 namespace worklog {
 
-// Replaces credentials of well-known shapes with "[redacted]", and counts them.
+// Replaces credentials with "[redacted]", and counts them: tokens of well-known shapes, private keys,
+// passwords in URLs, and secret-looking values behind a label.
 class Redactor {
  public:
   // `own_key` is a secret known by its value: the key for forwarding.
