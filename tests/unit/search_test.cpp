@@ -37,6 +37,24 @@ TEST_CASE("words match by stem, case and accent, and a snippet marks only them")
   CHECK(marks("", "needle", std::string(300, 'x') + " a needle " + std::string(300, 'y')) == "needle");
 }
 
+TEST_CASE("a word is found inside a sentence of a script without spaces") {
+  CHECK(marks("", "ข้อมูล", "การแคชข้อมูลทำให้ระบบล่ม") == "ข้อมูล");
+  CHECK(marks("", "ล่ม", "การแคชข้อมูลทำให้ระบบล่ม") == "ล่ม");
+  CHECK(marks("", "ข้อความ", "การแคชข้อมูลทำให้ระบบล่ม") == "no match");
+  CHECK(marks("", "ຂໍ້ມູນ", "ຖານຂໍ້ມູນຊ້າຫຼາຍ") == "ຂໍ້ມູນ");
+  CHECK(marks("", "ទិន្នន័យ", "មូលដ្ឋានទិន្នន័យយឺត") == "ទិន្នន័យ");
+  CHECK(marks("", "စနစ်", "ဒီစနစ်ကနှေးတယ်") == "စနစ်");
+  CHECK(marks("", "redis", "แคชRedisล่ม") == "Redis");
+}
+
+TEST_CASE("C, C++ and C# are three words") {
+  const std::string_view text = "In C/C++20, C#, F# and 用C++写; see a.c#parse and count++";
+  CHECK(marks("", "c++", text) == "C++|C++");
+  CHECK(marks("", "C#", text) == "C#");
+  CHECK(marks("", "count parse", text) == "parse|count");
+  CHECK(marks("", "C", "C++ or C#") == "no match");
+}
+
 TEST_CASE("identifiers and paths match whole and by their parts") {
   CHECK(marks("", "header", "Crash in parseHTTPHeader") == "Header");
   CHECK(marks("", "parse_http_header", "Crash in parseHTTPHeader") == "parseHTTPHeader");

@@ -3,6 +3,7 @@
 #include <libstemmer.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "src/base/support/error.hpp"
 #include "src/base/support/quote.hpp"
@@ -112,6 +113,10 @@ std::size_t Analyzer::add_identifier(std::string_view chunk, std::size_t begin) 
     at = std::min(chunk.find_first_not_of('_', parts.back().second), chunk.size());
   }
   const std::size_t end = parts.back().second;
+  if (end < chunk.size() && is_one_of(chunk[end], "+#")) {
+    add_token(TokenKind::word, begin, chunk.size(), {fold_case(chunk.substr(begin))});
+    return chunk.size();
+  }
   // Without its underscores, so that parse_header and parseHeader are one.
   const std::string whole = fold_case(replace_all(chunk.substr(begin, end - begin), "_", ""));
   add_stemmed(parts.size() == 1 ? TokenKind::word : TokenKind::identifier, begin, end, whole);
@@ -123,19 +128,29 @@ std::size_t Analyzer::add_identifier(std::string_view chunk, std::size_t begin) 
 
 std::size_t Analyzer::add_ideographs(std::string_view chunk, std::size_t begin) {
   std::size_t at = begin;
-  for (std::size_t previous = begin; class_at(chunk, at) == CharacterClass::ideograph;) {
+  const auto add_from = [&](TokenKind kind, std::size_t start) {
+    add_token(kind, start, at, {fold_case(chunk.substr(start, at - start))});
+  };
+  for (std::size_t previous = begin, earlier = begin; class_at(chunk, at) == CharacterClass::ideograph;) {
     const std::size_t start = at;
-    next_character(chunk, at);
-    // A voicing mark written apart belongs to its kana.
-    for (const std::string_view mark : {"\u3099", "\u309A", "\uFF9E", "\uFF9F"}) {
-      if (chunk.substr(at).starts_with(mark)) at += mark.size();
-    }
-    if (start > begin)
-      add_token(TokenKind::ideograph_pair, previous, at, {fold_case(chunk.substr(previous, at - previous))});
-    add_token(TokenKind::ideograph, start, at, {fold_case(chunk.substr(start, at - start))});
-    previous = start;
+    const bool is_letter = is_unspaced_letter(next_character(chunk, at));
+    for (std::size_t next = at; next < chunk.size() && is_unspaced_mark(next_character(chunk, next));)
+      at = next;
+    // Two letters say much less than two ideographs, and would be found in most texts.
+    if (is_letter && earlier < previous) add_from(TokenKind::ideograph_pair, earlier);
+    if (previous < start) add_from(TokenKind::ideograph_pair, previous);
+    add_from(TokenKind::ideograph, start);
+    earlier = std::exchange(previous, start);
   }
   return at;
+}
+
+std::size_t Analyzer::language_suffix(std::string_view text, std::size_t end) {
+  const bool is_lone = end == 1 || !(is_ascii_alnum(text[end - 2]) || is_one_of(text[end - 2], "._"));
+  if (!is_lone || !is_one_of(text[end - 1], "CcFfGgJQ")) return 0;
+  const std::string_view rest = text.substr(end);
+  if (rest.starts_with("++")) return 2;
+  return rest[0] == '#' && (rest.size() == 1 || !is_ascii_letter(rest[1])) ? 1 : 0;
 }
 
 void Analyzer::add_stemmed(TokenKind kind, std::size_t begin, std::size_t end, const std::string& folded) {

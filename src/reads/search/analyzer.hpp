@@ -23,7 +23,7 @@ enum class TokenKind : std::uint8_t {
   part,        // Of an identifier.
   compound,    // src/http_reader.cpp, and its last step
   ideograph,
-  ideograph_pair,
+  ideograph_pair,  // Two neighbours; where they are letters, as in Thai, also three.
 };
 
 // Two tokens match if they share a term. A token has one for each stemmer, with accents and without.
@@ -50,10 +50,11 @@ class Analyzer {
       if (class_at(start) != kWordByte) continue;
       std::size_t end = start + 1;
       while (end < text.size() && class_at(end) != kOtherByte) ++end;
+      if (end < text.size() && (text[end] == '+' || text[end] == '#')) end += language_suffix(text, end);
       std::size_t last = end;
       while (class_at(last - 1) == kJoinerByte) --last;
       for (const Token& token : tokens_at(text.substr(start), last - start)) visit(token, start);
-      start = end;
+      start = end - 1;
     }
   }
 
@@ -98,6 +99,8 @@ class Analyzer {
     }
     return {tokens_.data() + found.first_token, found.token_count};
   }
+  // How much of what follows a chunk belongs to the name of a language: C++ and C# are not C.
+  static std::size_t language_suffix(std::string_view text, std::size_t end);
   void analyse(std::string_view chunk);
   std::size_t add_identifier(std::string_view chunk, std::size_t begin);
   std::size_t add_ideographs(std::string_view chunk, std::size_t begin);

@@ -40,16 +40,29 @@ char32_t plain_letter(char32_t c) {
 
 }  // namespace
 
+bool is_unspaced_letter(char32_t c) {
+  return (c >= 0xE00 && c <= 0xEFF) || (c >= 0x1000 && c <= 0x109F) || (c >= 0x1780 && c <= 0x17FF) ||
+         (c >= 0x1950 && c <= 0x1AAF) || (c >= 0x1B00 && c <= 0x1B7F) || (c >= 0xA980 && c <= 0xA9FF) ||
+         (c >= 0xAA60 && c <= 0xAADF);
+}
+
+bool is_unspaced_mark(char32_t c) {
+  if (c == 0x3099 || c == 0x309A || c == 0xFF9E || c == 0xFF9F) return true;
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(c));
+  return is_unspaced_letter(c) && (category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC);
+}
+
 CharacterClass classify(char32_t c) {
   const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(c));
   if (category < UTF8PROC_CATEGORY_LU || category > UTF8PROC_CATEGORY_NL || (c >= 0xFE00 && c <= 0xFE0F)) {
     return CharacterClass::separator;
   }
-  const bool is_ideograph = (c >= 0x3005 && c <= 0x9FFF) || (c >= 0xAC00 && c <= 0xD7AF) ||
+  const bool is_ideograph = (c >= 0x3005 && c <= 0xA48F) || (c >= 0xAC00 && c <= 0xD7AF) ||
                             (c >= 0xF900 && c <= 0xFAFF) || (c >= 0xFF66 && c <= 0xFF9F) ||
                             (c >= 0x20000 && c <= 0x3FFFF);
   if (is_ideograph) return CharacterClass::ideograph;
   if (category >= UTF8PROC_CATEGORY_ND) return CharacterClass::digit;
+  if (is_unspaced_letter(c)) return CharacterClass::ideograph;
   return category == UTF8PROC_CATEGORY_LU ? CharacterClass::upper : CharacterClass::lower;
 }
 

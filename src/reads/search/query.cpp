@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "src/base/support/quote.hpp"
 
@@ -102,16 +101,21 @@ std::string unmarked(std::string_view text) {
 
 std::vector<QueryWord> words_of(Analyzer& analyzer, std::string_view text) {
   const std::vector<Placed> tokens = tokens_in(analyzer, text);
-  std::unordered_set<std::size_t> pair_edges;
-  for (const Placed& placed : tokens) {
-    if (placed.token.kind == TokenKind::ideograph_pair) pair_edges.insert({placed.begin, placed.end});
+  std::unordered_map<std::size_t, std::size_t> longest_from;
+  std::unordered_map<std::size_t, std::size_t> longest_to;
+  for (const auto& [begin, end, token] : tokens) {
+    if (token.kind != TokenKind::ideograph_pair) continue;
+    longest_from[begin] = std::max(longest_from[begin], end - begin);
+    longest_to[end] = std::max(longest_to[end], end - begin);
   }
   std::vector<QueryWord> words;
   std::map<std::vector<Term>, std::size_t> places;
   for (const Placed& placed : tokens) {
-    // An ideograph is searched for alone only where it stands alone.
-    const bool is_paired = pair_edges.contains(placed.begin) || pair_edges.contains(placed.end);
-    if (placed.token.kind == TokenKind::ideograph && is_paired) continue;
+    // Text without spaces is searched for by its longest pieces only.
+    const TokenKind kind = placed.token.kind;
+    if ((kind == TokenKind::ideograph || kind == TokenKind::ideograph_pair) &&
+        std::max(longest_from[placed.begin], longest_to[placed.end]) > placed.end - placed.begin)
+      continue;
     QueryWord word = word_for(analyzer, placed.token);
     const auto [place, is_new] = places.try_emplace(word.terms, words.size());
     if (is_new) {
