@@ -1,0 +1,182 @@
+#include "src/store/anchors/finding.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace worklog::anchors {
+namespace {
+
+// Scores, of kCells. They were tuned on the histories that docs/anchors.md names.
+constexpr int kRelated = 11;
+constexpr int kAlike = 15;
+constexpr int kClose = 19;
+constexpr int kRenamed = 23;
+constexpr int kVeryClose = 26;
+constexpr int kCertain = 30;
+constexpr int kLead = 3;
+// Shorter code than this is alike by accident: getters, stubs and one-line wrappers.
+constexpr std::size_t kTellingBytes = 60;
+// Below this, two classes' versions of one method share most of their words.
+constexpr std::size_t kDistinctiveBytes = 250;
+
+std::uint32_t distance(Lines one, Lines other) {
+  return std::max(one.first, other.first) - std::min(one.first, other.first);
+}
+
+// Where the range's own text is. If it stood there several times and one is gone, it may be that one.
+std::optional<Lines> find_run(const Anchor& anchor, const Source& source, Lines within) {
+  const std::vector<Lines> runs = exact_runs(source, within, anchor.sig);
+  if (runs.size() < anchor.sig.copy.of) return std::nullopt;
+  if (runs.size() == anchor.sig.copy.of) return runs[anchor.sig.copy.nth - 1];
+  return std::ranges::min(runs, {}, [&](Lines run) { return distance(run, anchor.lines); });
+}
+
+Place place_in(const Anchor& anchor, const Source& source, const Definition& definition) {
+  Place place{.path = source.path(), .symbol = definition.symbol, .lines = definition.lines};
+  if (!anchor.is_range) {
+    place.is_fresh = anchor.sig.matches(source.squeezed(definition.lines));
+  } else if (const auto run = find_run(anchor, source, definition.lines)) {
+    place.lines = *run;
+    place.is_fresh = true;
+  }
+  place.score =
+      place.is_fresh && !anchor.is_range ? kCells : score(anchor.sig.sketch, source.sketch(definition));
+  return place;
+}
+
+bool is_telling(const Source& source, const Definition& definition) {
+  return source.squeezed(definition.lines).size() >= kTellingBytes;
+}
+
+std::optional<Place> find_by_symbol(const Anchor& anchor, const Source& source) {
+  std::vector<Place> places;
+  for (const Definition& definition : source.definitions()) {
+    if (definition.symbol == anchor.symbol) places.push_back(place_in(anchor, source, definition));
+  }
+  if (places.empty()) return std::nullopt;
+  const Ordinal overload = anchor.sig.overload;
+  const Place* in_its_turn = places.size() == overload.of ? &places[overload.nth - 1] : nullptr;
+  const Place& best = *std::ranges::max_element(places, {}, [&](const Place& place) {
+    return std::tuple(place.score, place.is_fresh && !anchor.is_range, &place == in_its_turn, place.is_fresh,
+                      ~distance(place.lines, anchor.lines));
+  });
+  const bool is_exact = best.is_fresh && best.score == kCells;
+  if (overload.of == 1 || is_exact || best.score > anchor.sig.rival) return best;
+  // No overload stands out. If none was removed, ours is still among them.
+  if (in_its_turn != nullptr) return *in_its_turn;
+  return places.size() > overload.of && best.score >= kAlike ? std::optional(best) : std::nullopt;
+}
+
+// The definition that is most like the anchor's, if it is clearly so.
+template <class IsEligible>
+std::optional<Place> find_alike(const Anchor& anchor, const Source& source, int least,
+                                IsEligible is_eligible) {
+  const auto score_of = [&](const Definition& one) { return score(anchor.sig.sketch, source.sketch(one)); };
+  const Definition* best = nullptr;
+  for (const Definition& one : source.definitions()) {
+    // Of two that score the same, one within the other, the inner is the closer.
+    if (is_eligible(one) && (best == nullptr || score_of(one) >= score_of(*best))) best = &one;
+  }
+  if (best == nullptr || !is_telling(source, *best)) return std::nullopt;
+  int runner_up = 0;
+  for (const Definition& one : source.definitions()) {
+    if (is_eligible(one) && !one.lines.overlaps(best->lines)) runner_up = std::max(runner_up, score_of(one));
+  }
+  const int top = score_of(*best);
+  const int lead = top == kCells ? 1 : kLead;
+  if (top < least || top <= anchor.sig.rival || top < runner_up + lead) return std::nullopt;
+  return place_in(anchor, source, *best);
+}
+
+std::optional<Place> find_exact_run(const Anchor& anchor, const Source& source) {
+  const auto run = find_run(anchor, source, source.all_lines());
+  if (!run) return std::nullopt;
+  return Place{
+      .path = source.path(), .symbol = anchor.symbol, .lines = *run, .is_fresh = true, .score = kCells};
+}
+
+// Lines outside any definition have no name to go by: only the run of lines that is most like them.
+std::optional<Place> find_loose_range(const Anchor& anchor, const Source& source) {
+  if (auto place = find_exact_run(anchor, source)) return place;
+  const std::vector<int> scores = window_scores(source, anchor.lines.count(), anchor.sig.sketch);
+  const auto best = std::ranges::max_element(scores);
+  if (best == scores.end() || *best < std::max(kRelated, anchor.sig.rival + kLead)) return std::nullopt;
+  const auto start = static_cast<std::uint32_t>(best - scores.begin());
+  return Place{.path = source.path(), .lines = {.first = start + 1, .last = start + anchor.lines.count()}};
+}
+
+}  // namespace
+
+std::optional<Place> find_at_home(const Anchor& anchor, const Source& source) {
+  if (anchor.symbol.empty()) return find_loose_range(anchor, source);
+  if (auto place = find_by_symbol(anchor, source)) return place;
+  const auto has_name = [&](const Definition& one) {
+    return one.name() == bare_name(anchor.symbol) && one.symbol != anchor.symbol;
+  };
+  // If one of its name is gone, those that are left were there before.
+  if (std::ranges::count(source.definitions(), bare_name(anchor.symbol), &Definition::name) >=
+      anchor.sig.namesakes) {
+    if (auto place = find_alike(anchor, source, kClose, has_name)) return place;
+  }
+  // In a file that is half edited the outline may lack it.
+  if (!source.outline().is_complete) return find_exact_run(anchor, source);
+  // A method too short to be told by likeness, whose class was renamed.
+  if (anchor.is_range || anchor.sig.rival == kCells) return std::nullopt;
+  for (const Definition& one : source.definitions()) {
+    if (has_name(one) && anchor.sig.matches(source.squeezed(one.lines))) return place_in(anchor, source, one);
+  }
+  return std::nullopt;
+}
+
+void Contest::enter(const Source& source, Kinship kinship) {
+  const bool took_its_place = kinship.is_home_gone && kinship.is_namesake;
+  if (anchor_.symbol.empty()) {
+    const auto place = find_exact_run(anchor_, source);
+    if (place && (took_its_place || anchor_.sig.length >= kTellingBytes))
+      entrants_.push_back({.place = *place, .rank = kCells + (took_its_place ? kLead : 0)});
+    return;
+  }
+  for (const Definition& definition : source.definitions()) {
+    if (definition.name() != bare_name(anchor_.symbol)) continue;
+    Place place = place_in(anchor_, source, definition);
+    const bool has_symbol = definition.symbol == anchor_.symbol;
+    const bool is_scoped = anchor_.symbol.size() > definition.name().size();
+    const bool is_expected = took_its_place || (has_symbol && (is_scoped || kinship.is_home_gone));
+    const bool is_exact = place.is_fresh && place.score == kCells;
+    const bool is_distinctive = source.squeezed(definition.lines).size() >= kDistinctiveBytes;
+    const bool is_close =
+        place.score >= (has_symbol || is_distinctive ? kClose : kVeryClose) && is_telling(source, definition);
+    const int expected_score = is_distinctive && has_symbol && took_its_place ? kRelated : kAlike;
+    const bool qualifies = is_expected ? place.score >= expected_score : is_close || (is_exact && has_symbol);
+    if (!qualifies) continue;
+    const int rank = place.score + kLead * (int{is_exact} + int{has_symbol} + int{took_its_place});
+    entrants_.push_back({.place = std::move(place), .rank = rank});
+  }
+}
+
+std::optional<Place> Contest::winner() const {
+  const auto best = std::ranges::max_element(entrants_, {}, &Entrant::rank);
+  if (best == entrants_.end()) return std::nullopt;
+  const auto close =
+      std::ranges::count_if(entrants_, [&](const Entrant& one) { return one.rank + kLead > best->rank; });
+  return close == 1 || best->place.is_fresh ? std::optional(best->place) : std::nullopt;
+}
+
+std::optional<Place> find_renamed(const Anchor& anchor, const Source& source) {
+  if (anchor.symbol.empty()) return std::nullopt;
+  return find_alike(anchor, source, kRenamed,
+                    [&](const Definition& one) { return one.name() != bare_name(anchor.symbol); });
+}
+
+std::optional<Place> find_again(const Anchor& anchor, const Source& source, const std::string& symbol) {
+  Anchor renamed = anchor;
+  renamed.symbol = symbol;
+  auto place = find_at_home(renamed, source);
+  const bool is_plausible =
+      place && (bare_name(symbol) == bare_name(anchor.symbol) || place->score >= kRelated);
+  return is_plausible ? place : std::nullopt;
+}
+
+bool is_beyond_doubt(const Place& place) { return place.score >= kCertain; }
+
+}  // namespace worklog::anchors

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "src/store/anchors/tokens.hpp"
+
+namespace worklog::anchors {
+
+// Tokens by index. An index out of range gives an empty token, so that patterns need no checks of bounds.
+class Code {
+ public:
+  Code(std::string_view text, const Language& language)
+      : tokens_(tokenize(text, language)), language_(language), fuel_(kLooksPerToken * (size() + 100)) {}
+
+  const Token& operator[](std::size_t at) const {
+    if (fuel_ > 0) --fuel_;
+    return at < size() && fuel_ > 0 ? tokens_.list[at] : none_;
+  }
+  std::size_t size() const { return tokens_.list.size(); }
+  const Language& language() const { return language_; }
+  bool is_balanced() const { return tokens_.is_balanced; }
+  // Patterns look ahead, and a contrived file could make each look far. Then all tokens read as empty.
+  bool is_exhausted() const { return fuel_ == 0; }
+
+  bool is_any(std::size_t at, std::initializer_list<std::string_view> texts) const {
+    return std::ranges::find(texts, (*this)[at].text) != texts.end();
+  }
+  bool is_any(std::size_t at, const Words& words) const {
+    return std::ranges::find(words, (*this)[at].text) != words.end();
+  }
+  // The index after this token, or after the whole group if it opens one.
+  std::size_t after(std::size_t at) const {
+    const Token& token = (*this)[at];
+    return token.opens() ? std::size_t{token.partner} + 1 : at + 1;
+  }
+  // The index after the <…> that starts here, if one does.
+  std::size_t after_generics(std::size_t at) const;
+
+ private:
+  // Real code takes under 20.
+  static constexpr std::size_t kLooksPerToken = 150;
+
+  Tokens tokens_;
+  const Language& language_;
+  Token none_;
+  mutable std::size_t fuel_;
+};
+
+enum class Role : std::uint8_t { function, type, value, scope };
+
+struct Header {
+  Role role = Role::function;
+  std::string name;  // Led by the scope that the header itself gives: a receiver, or a qualifier.
+  bool needs_body = true;
+};
+
+// The definition whose keyword, or else whose name, is the word at `at`.
+std::optional<Header> header_at(const Code& code, std::size_t at, bool is_in_function);
+
+}  // namespace worklog::anchors
