@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "src/store/code/tracker.hpp"
+#include "src/store/code/target.hpp"
 
 // Makes a write's links from its arguments and its text. It reads files and may ask git, so it runs before
 // the writers' lock is taken.
@@ -21,6 +21,7 @@ struct Linking {
   std::vector<std::string> remarks;  // Whole sentences, for the reply.
 };
 
+// Throws for a given range that is backwards, or outside its file.
 Linking make_links(Tracker& tracker, const LinkRequest& request);
 
 }  // namespace worklog

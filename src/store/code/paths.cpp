@@ -1,10 +1,43 @@
 #include "src/store/code/paths.hpp"
 
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
 #include "src/base/platform/filesystem.hpp"
 #include "src/base/platform/system.hpp"
 #include "src/base/support/text.hpp"
 
 namespace worklog {
+namespace {
+
+constexpr std::size_t kLongestPath = 4096;
+
+std::string composed(const std::string& name) {
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> bytes(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str())), &std::free);
+  return bytes ? reinterpret_cast<const char*>(bytes.get()) : name;
+}
+
+// macOS answers to either normal form, and git stores the composed one there. Elsewhere only one is the file.
+std::string as_on_disk(const std::string& folder, const std::string& name) {
+  if (std::ranges::all_of(name, is_ascii)) return name;
+  std::string usual = composed(name);
+  const platform::FileStamp given = platform::stamp_of(folder + name);
+  if (given.type != platform::FileType::missing)
+    return given.is_same_file(platform::stamp_of(folder + usual)) ? usual : name;
+  if (platform::exists(folder + usual)) return usual;
+  for (const std::string& present : platform::names_in(folder)) {
+    if (!std::ranges::all_of(present, is_ascii) && composed(present) == usual) return present;
+  }
+  return usual;
+}
+
+bool is_gits_own(std::string_view relative) { return contains("/" + ascii_lower(relative) + "/", "/.git/"); }
+
+}  // namespace
 
 std::optional<std::string> path_below(std::string_view folder, std::string_view path) {
   if (folder.ends_with('/')) folder.remove_suffix(1);
@@ -53,7 +86,53 @@ std::string Paths::fold(std::string_view given, const std::string& working_folde
     if (platform::exists(nearby)) absolute = std::move(nearby);
   }
   const auto relative = inside(absolute);
-  return relative ? *relative : fold_outside(absolute);
+  return relative ? resolve(*relative).path : fold_outside(absolute);
+}
+
+const Paths::Resolved& Paths::resolve(const std::string& relative) {
+  if (const auto known = resolved_.find(relative); known != resolved_.end()) return known->second;
+  if (relative.size() > kLongestPath) return resolved_[relative] = {.path = relative, .leaves = true};
+  const std::size_t slash = relative.rfind('/');
+  Resolved resolved = slash == std::string::npos ? Resolved{} : resolve(relative.substr(0, slash));
+  resolved.path = resolved.path.empty() || resolved.path == "." ? "" : resolved.path + "/";
+  const std::string folder = git_.folder() + "/" + resolved.path;
+  const std::string name = as_on_disk(folder, relative.substr(slash + 1));
+  resolved.path += name;
+  if (!resolved.leaves && platform::is_symbolic_link(folder + name)) {
+    const auto root = platform::real_path(git_.folder());
+    const auto real = platform::real_path(folder + name);
+    const auto target = root && real ? path_below(*root, *real) : std::nullopt;
+    resolved.leaves = !target || is_gits_own(*target);
+    if (target && !resolved.leaves) resolved.path = *target;
+  }
+  return resolved_[relative] = std::move(resolved);
+}
+
+const std::string& Paths::fold_stored(std::string_view stored) {
+  std::string key(stored);
+  if (const auto known = folded_.find(key); known != folded_.end()) return known->second;
+  if (is_url(stored)) return folded_[key] = key;
+  const std::string normal = normalize_path(trim(stored));
+  if (is_in_repository(normal)) return folded_[key] = resolve(normal).path;
+  // Asking which worktree holds a path is dear, and thousands of files have few folders.
+  const std::size_t slash = normal.rfind('/');
+  if (slash != std::string::npos && slash > 0 && is_absolute(normal)) {
+    const std::string parent = normal.substr(0, slash);
+    if (!folded_.contains(parent)) folded_[parent] = fold(parent);
+    if (const std::string& folder = folded_[parent]; is_in_repository(folder))
+      return folded_[key] = resolve(normalize_path(folder + normal.substr(slash))).path;
+  }
+  return folded_[key] = fold(stored);
+}
+
+bool Paths::stays_inside(const std::string& folded) {
+  return is_in_repository(folded) && folded == normalize_path(folded) && !is_gits_own(folded) &&
+         !resolve(folded).leaves;
+}
+
+void Paths::rest() {
+  resolved_.clear();
+  folded_.clear();
 }
 
 std::string Paths::fold_outside(const std::string& absolute) const {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "src/base/support/path_text.hpp"
 #include "src/store/git/git.hpp"
@@ -18,6 +19,7 @@ class Paths {
   Paths(Git& git, std::string home) : git_(git), home_(std::move(home)) {}
 
   // Relative to the root if it is in any worktree, else from ~/, else absolute. A URL stays as written.
+  // Symbolic links that stay inside are followed, and accents are spelled as the disk has them.
   std::string fold(std::string_view given, const std::string& working_folder = {});
   // The spelling that needs no repository.
   std::string fold_outside(const std::string& absolute) const;
@@ -25,13 +27,29 @@ class Paths {
   // Where a stored path is on this machine; nothing for a URL or another system's path.
   std::optional<std::string> locate(std::string_view stored) const;
 
+  // As fold(), for what a log holds, which other programs store as it was typed. It is worked out once a
+  // call, and the reference lasts as long.
+  const std::string& fold_stored(std::string_view stored);
+  // Whether reading this folded path would stay within the repository, and out of git's own files.
+  bool stays_inside(const std::string& folded);
+  // Ends a call, after which symbolic links may have changed.
+  void rest();
+
  private:
+  struct Resolved {
+    std::string path;
+    bool leaves = false;  // A symbolic link on the way leads out, or nowhere.
+  };
+
+  const Resolved& resolve(const std::string& relative);
   std::string absolute_of(const std::string& normal, const std::string& base) const;
   std::optional<std::string> inside(const std::string& absolute);
   bool is_reachable(const std::string& absolute) const;
 
   Git& git_;
   std::string home_;
+  std::unordered_map<std::string, Resolved> resolved_;
+  std::unordered_map<std::string, std::string> folded_;
 };
 
 }  // namespace worklog

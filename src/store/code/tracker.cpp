@@ -1,37 +1,17 @@
 #include "src/store/code/tracker.hpp"
 
 #include <algorithm>
-#include <utility>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-#include "schema/limits.hpp"
 #include "src/base/platform/filesystem.hpp"
-#include "src/base/support/error.hpp"
-#include "src/base/support/text.hpp"
+#include "src/base/platform/system.hpp"
 
 namespace worklog {
 namespace {
 
-// CRLF is read as LF, so that a Windows checkout agrees with the others. Git tells text from binary this way
-// too.
-std::uint64_t hash_content(const platform::File& file, std::uint64_t size) {
-  constexpr std::uint64_t kPiece = 256 << 10;
-  XXH3_state_t state{};
-  XXH3_64bits_reset(&state);
-  bool is_text = true;
-  for (std::uint64_t offset = 0; offset < size;) {
-    std::string piece = platform::read_range(file, offset, std::min(kPiece, size - offset));
-    if (piece.empty()) break;
-    if (offset == 0) is_text = piece.find('\0') >= 8000;
-    if (piece.size() == kPiece && piece.back() == '\r') piece.pop_back();  // Its LF may open the next piece.
-    offset += piece.size();
-    if (is_text && contains(piece, "\r")) piece = replace_all(piece, "\r\n", "\n");
-    XXH3_64bits_update(&state, piece.data(), piece.size());
-  }
-  return XXH3_64bits_digest(&state);
-}
+// For all the searches of a call, so that a briefing with hundreds of stale links comes within a second.
+constexpr Millis kSearchAllowance = 800;
+// A link's own file is still looked at when searches have used their time.
+constexpr Millis kOutlineAllowance = 1500;
 
 }  // namespace
 
@@ -44,48 +24,129 @@ std::string_view name_of(FileState state) {
   }
 }
 
-std::optional<std::uint64_t> Tracker::hash_at(const std::string& path, const platform::FileStamp& stamp) {
-  if (stamp.type != platform::FileType::regular || stamp.size > limits::kHashedFileBytes) return std::nullopt;
-  if (const auto found = known_.find(path); found != known_.end() && found->second.stamp == stamp)
-    return found->second.hash;
-  try {
-    const bool is_young = platform::is_too_young_to_trust(stamp);
-    const std::uint64_t hash = hash_content({path, platform::File::Mode::read}, stamp.size);
-    known_[path] = {.stamp = stamp, .hash = hash, .is_young = is_young};
-    has_young_ |= is_young;
-    return hash;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+Millis Tracker::start_clock() {
+  const Millis now = platform::steady_now();
+  survey_.set_deadline(now + kSearchAllowance - spent_);
+  return now;
 }
 
-std::optional<std::uint64_t> Tracker::hash(std::string_view stored_path) {
-  const auto path = paths_.locate(stored_path);
-  return path ? hash_at(*path, platform::stamp_of(*path)) : std::nullopt;
+void Tracker::stop_clock(Millis started) { spent_ += platform::steady_now() - started; }
+
+Whereabouts Tracker::follow_file(const Link& link) {
+  Whereabouts now{.path = link.path};
+  if (!link.hash) return now;
+  if (files_.is_absent(link.path)) {
+    const std::string& path = paths_.fold_stored(link.path);
+    if (!is_in_repository(path)) {
+      // With its folder gone too, it is likelier another machine's.
+      if (platform::is_folder(platform::parent_of(paths_.locate(path).value_or(""))))
+        now.state = FileState::missing;
+      return now;
+    }
+    const auto found =
+        files_.is_absent(path) ? in_time([&] { return search_.find_file(path, *link.hash); }) : path;
+    if (!found) return now;
+    if (!*found) return {.state = FileState::missing, .path = link.path};
+    now.path = **found;
+  }
+  if (const auto hash = files_.hash(now.path))
+    now.state = hash == link.hash ? FileState::fresh : FileState::changed;
+  return now;
 }
 
-FileState Tracker::state(std::string_view stored_path, std::optional<std::uint64_t> stored_hash) {
-  const auto path = stored_hash ? paths_.locate(stored_path) : std::nullopt;
-  if (!path) return FileState::not_checked;
-  const platform::FileStamp stamp = platform::stamp_of(*path);
-  if (stamp.type == platform::FileType::missing) {
-    const bool belongs_here =
-        is_in_repository(stored_path) || platform::is_folder(platform::parent_of(*path));
-    return belongs_here ? FileState::missing : FileState::not_checked;
+Tracker::Found Tracker::find_changed(const anchors::Anchor& anchor, const std::string& path,
+                                     std::optional<std::uint64_t> hash) {
+  const auto at = [](anchors::Place place) {
+    return Found{.state = place.is_fresh ? FileState::fresh : FileState::changed, .place = std::move(place)};
+  };
+  const auto home = files_.source(path);
+  if (!files_.is_absent(path) && (!home || !home->obstacle().empty())) return {};
+  if (home) {
+    if (auto place = find_at_home(anchor, *home)) return at(std::move(*place));
+    if (anchor.symbol.empty()) return {.state = FileState::missing};
   }
-  const auto current = hash_at(*path, stamp);
-  if (!current) return FileState::not_checked;
-  return current == stored_hash ? FileState::fresh : FileState::changed;
+  if (auto place = search_.find_code(anchor, path, hash)) return at(std::move(*place));
+  // In a file that is half edited, a definition may be there and not be seen.
+  const bool may_be_hidden =
+      home && !home->outline().is_complete && files_.may_mention(path, anchors::bare_name(anchor.symbol));
+  return {.state = may_be_hidden ? FileState::changed : FileState::missing};
+}
+
+Tracker::Found Tracker::find(const anchors::Anchor& anchor, const Link& link) {
+  if (link.hash && files_.hash(link.path) == link.hash) {
+    return {.state = FileState::fresh,
+            .place = anchors::Place{
+                .path = link.path, .symbol = anchor.symbol, .lines = anchor.lines, .is_fresh = true}};
+  }
+  const std::string& path = paths_.fold_stored(link.path);
+  const std::string key = identity_of(link) + "\n" + link.in + "\n" + link.sig;
+  if (const auto known = searched_.find(key); known != searched_.end()) return known->second;
+  if (!paths_.stays_inside(path) || spent_ >= kOutlineAllowance) return {};
+  return searched_[key] = in_time([&] { return find_changed(anchor, path, link.hash); }).value_or(Found{});
 }
 
 Whereabouts Tracker::follow(const Link& link) {
-  return {
-      .state = state(link.path, link.hash), .path = link.path, .symbol = link.symbol, .lines = link.lines};
+  if (!link.is_anchor()) return follow_file(link);
+  const auto anchor = anchors::anchor_of(link);
+  const Found found = anchor ? find(*anchor, link) : Found{};
+  Whereabouts now{.state = found.state, .path = link.path, .symbol = link.symbol};
+  if (!found.place) return now;
+  if (found.place->path != link.path && found.place->path != paths_.fold_stored(link.path))
+    now.path = found.place->path;
+  if (!link.symbol.empty()) now.symbol = found.place->symbol;
+  now.lines = format_lines(found.place->lines);
+  return now;
+}
+
+std::optional<Link> Tracker::retake(const Link& link) {
+  const Whereabouts now = follow(link);
+  if (now.state == FileState::missing) return std::nullopt;
+  Link taken{.path = now.path, .hash = hash(now.path), .is_automatic = link.is_automatic};
+  if (!link.is_anchor()) return taken.hash ? taken : link;
+  const auto source = files_.source(paths_.fold_stored(now.path));
+  if (!source || !source->obstacle().empty()) return link;
+
+  const auto lines = anchors::parse_lines(now.lines);
+  const bool is_definition = !link.symbol.empty() || now.state != FileState::fresh;
+  // With no lines its `sig` is damaged, and its symbol is all there is to go by.
+  const auto matches = [&](const anchors::Definition& one) {
+    return is_definition && (lines ? one.lines == *lines && (now.symbol.empty() || one.symbol == now.symbol)
+                                   : one.symbol == link.symbol);
+  };
+  const auto& definitions = source->definitions();
+  if (std::ranges::count_if(definitions, matches) == 1) {
+    store_anchor(anchor_definition(*source, *std::ranges::find_if(definitions, matches)), taken);
+  } else if (lines && lines->last <= source->line_count() && !source->squeezed(*lines).empty()) {
+    store_anchor(anchor_range(*source, *lines), taken);
+  } else {
+    return link;
+  }
+  return taken;
+}
+
+bool Tracker::may_have_moved_to(std::string_view stored_path, std::string_view symbol,
+                                const std::string& folded) {
+  const std::string& path = paths_.fold_stored(stored_path);
+  if (!is_in_repository(path) || !is_in_repository(folded) || files_.is_absent(folded)) return false;
+  if (files_.is_absent(path)) return true;
+  if (symbol.empty()) return false;
+  if (!files_.is_file(folded)) return true;
+  // Code leaves a file that is still there only under its own name, but may be renamed once it has left.
+  const auto source =
+      files_.may_mention(folded, anchors::bare_name(symbol)) ? files_.source(folded) : nullptr;
+  return (source && std::ranges::count(source->definitions(), anchors::bare_name(symbol),
+                                       &anchors::Definition::name) > 0) ||
+         search_.has_seen_move(path, folded);
 }
 
 void Tracker::rest() {
-  if (std::exchange(has_young_, false))
-    std::erase_if(known_, [](const auto& file) { return file.second.is_young; });
+  search_.rest();
+  survey_.rest();
+  files_.rest();
+  paths_.rest();
+  spent_ = 0;
+  searched_.clear();
+  comparisons_.clear();
 }
 
 }  // namespace worklog

@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include "src/base/support/text.hpp"
+#include "src/store/code/tracker.hpp"
+
+namespace worklog {
+namespace {
+
+// Each costs a git process.
+constexpr std::size_t kMostOldSources = 30;
+
+// A range that changed is known only by the definition around it, which is what a place then spans.
+std::optional<anchors::Place> find_in_old(const anchors::Anchor& anchor, const anchors::Source& old,
+                                          const std::string& symbol_now) {
+  if (auto place = find_at_home(anchor, old)) return place;
+  if (auto place = symbol_now.empty() ? std::nullopt : find_again(anchor, old, symbol_now)) return place;
+  return find_renamed(anchor, old);
+}
+
+}  // namespace
+
+Tracker::Comparison& Tracker::comparison_with(const std::string& commit) {
+  if (const auto known = comparisons_.find(commit); known != comparisons_.end()) return known->second;
+  // A commit that a log names is untrusted.
+  const auto answer = commit.empty() || commit.starts_with('-')
+                          ? std::nullopt
+                          : survey_.ask({"diff", "--name-status", "-z", "-M", "--relative",
+                                         "--ignore-submodules", commit, "--"});
+  Comparison comparison;
+  if (answer) {
+    for (const std::string& path : survey_.uncommitted().added) comparison.changed[path] = 'A';
+    for (const FileChange& change : parse_changes(*answer)) {
+      comparison.changed[change.path] = change.kind;
+      if (change.kind != 'R') continue;
+      comparison.changed[change.renamed_to] = 'A';
+      comparison.formerly[change.renamed_to] = change.path;
+    }
+  }
+  return comparisons_[commit] = std::move(comparison);
+}
+
+// Null if the commit lacks the file, or has it as it is now.
+FileCache::SourcePointer Tracker::old_source(const std::string& commit, const std::string& path) {
+  Comparison& comparison = comparison_with(commit);
+  const auto former = comparison.formerly.find(path);
+  const std::string& name = former == comparison.formerly.end() ? path : former->second;
+  const auto change = comparison.changed.find(name);
+  if (change == comparison.changed.end() || change->second == 'A') return nullptr;
+  if (const auto known = comparison.old_sources.find(name); known != comparison.old_sources.end())
+    return known->second;
+  auto text = survey_.blob(commit, name);
+  return comparison.old_sources[name] =
+             std::make_shared<anchors::Source>(name, std::move(text).value_or(std::string(1, '\0')));
+}
+
+bool Tracker::file_differs(const std::string& commit, const std::string& stored, const Whereabouts& now) {
+  const Comparison& comparison = comparison_with(commit);
+  const std::string& path = paths_.fold_stored(now.path);
+  if (!comparison.changed.contains(path)) return false;
+  if (now.state == FileState::missing) return true;
+  auto old = old_source(commit, path);
+  if (!old) old = old_source(commit, stored);
+  const auto current = files_.source(path);
+  if (!old || !current) return true;
+  if (!old->obstacle().empty() || !current->obstacle().empty()) return old->text() != current->text();
+  return old->squeezed(old->all_lines()) != current->squeezed(current->all_lines());
+}
+
+bool Tracker::code_differs(const std::string& commit, const anchors::Anchor& anchor,
+                           const std::string& stored, const Found& now) {
+  const Comparison& comparison = comparison_with(commit);
+  const std::string path = now.place ? paths_.fold_stored(now.place->path) : stored;
+  if (now.place && !comparison.changed.contains(path)) return false;
+  const auto differs_from = [&](const anchors::Source& old, const anchors::Place& before) {
+    if (!now.place || before.is_fresh || now.place->is_fresh)
+      return !now.place || before.is_fresh != now.place->is_fresh;
+    const auto current = files_.source(path);
+    return !current || old.squeezed(before.lines) != current->squeezed(now.place->lines);
+  };
+  for (const std::string& name : {path, stored, now.place ? "" : search_.last_seen(anchor, stored)}) {
+    const auto old = old_source(commit, name);
+    if (const auto before =
+            old ? find_in_old(anchor, *old, now.place ? now.place->symbol : "") : std::nullopt)
+      return differs_from(*old, *before);
+  }
+  // It had left its own file by then, so it may have been in any that has changed since.
+  anchors::Contest contest(anchor);
+  std::size_t count = 0;
+  for (const auto& [name, kind] : comparison.changed) {
+    if (kind == 'A' || anchors::extension_of(name) != anchors::extension_of(stored) ||
+        ++count > kMostOldSources)
+      continue;
+    const auto old = old_source(commit, name);
+    if (!old || !contains(old->text(), anchors::bare_name(anchor.symbol))) continue;
+    contest.enter(*old, {.is_home_gone = files_.is_absent(stored),
+                         .is_namesake = anchors::base_name(name) == anchors::base_name(stored)});
+  }
+  const auto before = contest.winner();
+  return before ? differs_from(*old_source(commit, before->path), *before) : now.place.has_value();
+}
+
+bool Tracker::differs_since(const Link& link, const std::string& commit) {
+  if (in_time([&] { return comparison_with(commit).changed.empty(); }).value_or(true)) return false;
+  const std::string& stored = paths_.fold_stored(link.path);
+  if (!link.is_anchor()) {
+    const Whereabouts now = follow_file(link);
+    return in_time([&] { return file_differs(commit, stored, now); }).value_or(false);
+  }
+  const auto anchor = anchors::anchor_of(link);
+  const Found now = anchor ? find(*anchor, link) : Found{};
+  if (!anchor || now.state == FileState::not_checked) return false;
+  return in_time([&] { return code_differs(commit, *anchor, stored, now); }).value_or(false);
+}
+
+}  // namespace worklog

@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "src/base/support/hash.hpp"
+#include "src/store/code/search.hpp"
+
+namespace worklog {
+namespace {
+
+// Smaller files are the same by accident.
+constexpr std::uint64_t kTellingFileBytes = 60;
+// Of a sketch's cells: seven words in ten are shared.
+constexpr int kSameFileScore = 23;
+constexpr std::size_t kMostComparedFiles = 200;
+
+}  // namespace
+
+const std::vector<std::string>& CodeSearch::added_with(std::uint64_t hash) {
+  if (!added_by_hash_) {
+    std::unordered_map<std::uint64_t, std::vector<std::string>> index;
+    for (const std::string& path : survey_.uncommitted().added) {
+      survey_.check_time();
+      if (const auto found = is_usable(path) ? files_.hash(path) : std::nullopt)
+        index[*found].push_back(path);
+    }
+    added_by_hash_ = std::move(index);
+  }
+  return (*added_by_hash_)[hash];
+}
+
+// Of files with the same content, the one whose path ends most like the old one.
+std::optional<std::string> CodeSearch::only_copy(const std::string& path,
+                                                 const std::vector<std::string>& copies) {
+  const auto shared_ending = [&](const std::string& copy) {
+    if (anchors::base_name(copy) != anchors::base_name(path)) return std::ptrdiff_t{0};
+    return std::mismatch(path.rbegin(), path.rend(), copy.rbegin(), copy.rend()).first - path.rbegin();
+  };
+  const auto best = std::ranges::max_element(copies, {}, shared_ending);
+  if (best == copies.end() || std::ranges::count(copies, shared_ending(*best), shared_ending) > 1)
+    return std::nullopt;
+  const std::uint64_t size = files_.stamp(*best).size;
+  const bool looks_moved = shared_ending(*best) > 0 || survey_.uncommitted().deleted.contains(path);
+  return size >= kTellingFileBytes || (size > 0 && looks_moved) ? std::optional(*best) : std::nullopt;
+}
+
+// Git pairs a deleted file with a new one only once both are staged.
+std::optional<std::string> CodeSearch::added_like(const std::string& deleted) {
+  if (const auto known = likenesses_.find(deleted); known != likenesses_.end()) return known->second;
+  std::vector<std::string> added;
+  visit_kin(survey_.uncommitted().added, deleted, [&](const std::string& path) { added.push_back(path); });
+  if (added.size() > kMostComparedFiles)
+    std::erase_if(added, [&](const std::string& path) {
+      return anchors::base_name(path) != anchors::base_name(deleted);
+    });
+  const auto old = added.empty() ? std::nullopt : survey_.blob("HEAD", deleted);
+  std::vector<std::pair<int, std::string>> alike;
+  if (old && old->size() >= kTellingFileBytes) {
+    const anchors::Sketch sketch = anchors::sketch_of(*old);
+    for (const std::string& path : added) {
+      survey_.check_time();
+      const auto source = files_.source(path);
+      const int score = source && source->obstacle().empty() ? anchors::score(sketch, source->sketch()) : 0;
+      if (score >= kSameFileScore) alike.emplace_back(score, path);
+    }
+  }
+  std::ranges::sort(alike, std::greater{});
+  const bool is_clear = alike.size() == 1 || (alike.size() > 1 && alike[0].first > alike[1].first + 2);
+  return likenesses_[deleted] = is_clear ? std::optional(alike[0].second) : std::nullopt;
+}
+
+std::optional<std::string> CodeSearch::uncommitted_heir(const std::string& path,
+                                                        std::optional<std::uint64_t> hash) {
+  const Uncommitted& status = survey_.uncommitted();
+  const auto staged = status.renamed.find(path);
+  if (staged != status.renamed.end() && is_usable(staged->second)) return staged->second;
+  if (auto copy = hash ? only_copy(path, added_with(*hash)) : std::nullopt) return copy;
+  return status.deleted.contains(path) || staged != status.renamed.end() ? added_like(path) : std::nullopt;
+}
+
+CodeSearch::Heir CodeSearch::heir_of(const std::string& path, std::optional<std::uint64_t> hash) {
+  const Uncommitted& status = survey_.uncommitted();
+  if (status.deleted.contains(path) || status.renamed.contains(path))
+    return {.path = uncommitted_heir(path, hash), .is_known_to_git = true};
+  const Renames::Fate fate = renames_.fate_of(path);
+  if (!fate.names.empty() && is_usable(fate.names.back())) return {.path = fate.names.back()};
+  Heir heir{.path = uncommitted_heir(fate.names.empty() ? path : fate.names.back(), hash),
+            .is_known_to_git = fate.is_known};
+  // The last rename may have been another branch's.
+  for (auto name = fate.names.rbegin(); !heir.path && name != fate.names.rend(); ++name) {
+    if (is_usable(*name)) heir.path = *name;
+  }
+  return heir;
+}
+
+std::optional<std::string> CodeSearch::find_file(const std::string& path, std::uint64_t hash) {
+  const std::string key = file_name_for(fmt::format("{}\n{}", path, hash));
+  auto last = sightings_.find(key);
+  const Sighting seen = last.value_or(Sighting{});
+  const bool was_seen = !seen.path.empty() && paths_.stays_inside(seen.path);
+  if (was_seen && files_.is_file(seen.path)) {
+    // It may be edited there, and then move on.
+    if (const auto now = files_.hash(seen.path); now != seen.hash)
+      remember(key, path, {.outcome = Sighting::Outcome::sure, .path = seen.path, .hash = now});
+    return seen.path;
+  }
+  if (seen.outcome != Sighting::Outcome::nowhere) last.reset();
+  if (last && is_settled(*last)) return std::nullopt;
+
+  Heir heir = heir_of(path, hash);
+  if (!heir.path && was_seen) heir.path = heir_of(seen.path, seen.hash).path;
+  // Where git saw the file go, its word stands: a copy that was there all along is another file.
+  if (!heir.path && !heir.is_known_to_git) {
+    std::vector<std::string> copies;
+    sweep(path, last, [&](const std::string& other) {
+      const auto found = is_usable(other) ? files_.hash(other) : std::nullopt;
+      if (found && (found == hash || found == seen.hash)) copies.push_back(other);
+    });
+    heir.path = only_copy(path, copies);
+  }
+  remember(
+      key, path,
+      heir.path
+          ? Sighting{.outcome = Sighting::Outcome::sure, .path = *heir.path, .hash = files_.hash(*heir.path)}
+          : Sighting{.outcome = Sighting::Outcome::nowhere, .path = seen.path, .hash = seen.hash});
+  return heir.path;
+}
+
+}  // namespace worklog

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/store/code/survey.hpp"
+#include "src/store/log/log_folder.hpp"
+
+namespace worklog {
+
+// What the latest commits did with files' names. They are read from the newest, and only as far as a question
+// needs; what was read is kept in local/, and extended as HEAD moves. So a long history is paid for once, and
+// over several calls if need be.
+class Renames {
+ public:
+  struct Fate {
+    std::vector<std::string> names;  // Those that it went on to have, in order.
+    bool is_known = false;           // Some commit added, deleted or renamed it.
+  };
+
+  Renames(Survey& survey, const LogFolder& folder) : survey_(survey), folder_(folder) {}
+
+  Fate fate_of(const std::string& path);
+  void rest();
+
+ private:
+  void load();
+  void catch_up();
+  void read_commits(std::size_t first);
+
+  Survey& survey_;
+  const LogFolder& folder_;
+  bool is_loaded_ = false;
+  bool is_dirty_ = false;
+  std::string tip_;
+  std::size_t batch_ = 0;
+  std::vector<FileChange> changes_;  // Newest first. A commit that is still unread stands for its changes.
+};
+
+}  // namespace worklog

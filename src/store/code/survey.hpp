@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "schema/time.hpp"
+#include "src/store/git/git.hpp"
+
+namespace worklog {
+
+// One line of git's --name-status.
+struct FileChange {
+  char kind = 'M';  // Git's letter: A, D, M, R or T.
+  std::string path;
+  std::string renamed_to;
+};
+
+// Reads the output of `--name-status -z`.
+std::vector<FileChange> parse_changes(std::string_view output);
+
+// How the working tree differs from HEAD, untracked files included.
+struct Uncommitted {
+  std::string head;                  // Empty before the first commit, and without git.
+  std::vector<std::string> present;  // Modified or new.
+  std::vector<std::string> added;    // New.
+  std::set<std::string> deleted;
+  std::map<std::string, std::string> renamed;
+};
+
+// Thrown by whatever would pass the deadline, and caught where the search began: no caller can take an
+// unfinished answer for an empty one.
+struct OutOfTime {};
+
+// What one call learns of the repository's files. Each question is put to git at most once, and none
+// outlasts the deadline. Paths are from the root, and .worklog/ is left out.
+class Survey {
+ public:
+  explicit Survey(Git& git) : git_(git) {}
+
+  Millis deadline() const { return deadline_; }
+  void set_deadline(Millis steady_time) { deadline_ = steady_time; }
+  void check_time() const;
+
+  // Nothing if git fails, or there is none.
+  std::optional<std::string> ask(const Git::Arguments& arguments, std::string_view input = {},
+                                 std::size_t most_bytes = SIZE_MAX);
+  // A file as a commit has it; nothing if it is larger than a source may be.
+  std::optional<std::string> blob(const std::string& commit, const std::string& path);
+
+  const Uncommitted& uncommitted();
+  // Those that the last few commits added or changed: where code that moved is likeliest to be.
+  const std::vector<std::string>& lately_committed();
+  // Tracked, or untracked and not ignored. Without git, all but those in hidden folders and node_modules.
+  const std::vector<std::string>& all_files();
+  // Changes whenever git commits, stages or checks out.
+  std::int64_t epoch();
+
+  void rest();
+
+ private:
+  void walk(const std::string& folder, std::vector<std::string>& files) const;
+
+  Git& git_;
+  Millis deadline_ = 0;
+  std::optional<Uncommitted> uncommitted_;
+  std::optional<std::vector<std::string>> lately_committed_;
+  std::optional<std::vector<std::string>> all_files_;
+};
+
+}  // namespace worklog
