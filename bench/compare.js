@@ -105,6 +105,18 @@ async function measureCalls(scratch) {
       "Later create_task": createTask(server),
       "create_task at 1,000, beside it": createTask(youngServer),
     })),
+    ...(await inTurns(5, {
+      "A plan of 200 steps": () =>
+        server.call("plan_tasks", {
+          title: author.text(7),
+          tasks: Array.from({ length: 200 }, (_, step) => ({
+            title: author.text(7),
+            body: author.text(40),
+            needs: step > 0 ? [step] : [],
+          })),
+        }),
+      "create_task, beside it": createTask(server),
+    })),
   };
   await Promise.all([server.close(), youngServer.close()]);
   young.remove();
@@ -234,6 +246,7 @@ function printTargets(results) {
       1.5,
       1,
     ],
+    ["A plan of 200 steps / one create_task", at("A plan of 200 steps") / at("create_task, beside it"), 20, 10],
     ["Later create_task / at 1,000", at("Later create_task") / at("create_task at 1,000, beside it"), 1.5, 1],
     [
       "Slowest hook at 10,000 / (5 x --version + 2.5 x the floor)",

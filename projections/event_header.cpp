@@ -36,6 +36,15 @@ Uuid HeaderTables::key_for(const Event& event) {
                      .carries = event.carries};
 }
 
+void HeaderTables::relocate(EventHeader& header, Location location) {
+  EventContext moved = context(header);  // Its neighbours may share the old one.
+  moved.file = location.file;
+  header.offset = location.offset;
+  header.length = location.length;
+  header.context = static_cast<std::uint32_t>(contexts_.size());
+  contexts_.push_back(moved);
+}
+
 std::uint32_t HeaderTables::context_for(const Event& event, std::uint32_t file) {
   EventContext context{.session = names_[session].intern(event.session),
                        .author = names_[author].intern(event.author),

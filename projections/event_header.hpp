@@ -86,6 +86,7 @@ class HeaderTables {
 
   Uuid key_for(const Event& event);
   EventHeader header_for(const Event& event, Location location);
+  void relocate(EventHeader& header, Location location);
   Translation adopt(const HeaderTables& other);
   // Keeps the memory.
   void clear();

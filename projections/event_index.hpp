@@ -27,6 +27,7 @@ class EventIndex {
   };
   std::vector<Repeat> add(const EventBatch& batch);
   void replace(EventRef ref, const Event& event, Location location);
+  void relocate(EventRef ref, Location location) { tables_.relocate(headers_[ref], location); }
 
   EventRef size() const { return EventRef(headers_.size()); }
   const EventHeader& operator[](EventRef ref) const { return headers_[ref]; }

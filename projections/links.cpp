@@ -109,4 +109,11 @@ std::vector<HeldLink> entry_links(const State& state, EventRef entry) {
   return links.take();
 }
 
+std::vector<HeldLink> links_of(const State& state, std::string_view task_id, std::string_view entry_id) {
+  if (const TaskRef task = state.events().find_task(task_id); state.knows_task(task))
+    return task_links(state, task);
+  const EventRef entry = state.events().find(entry_id);
+  return entry == kNone ? std::vector<HeldLink>() : entry_links(state, entry);
+}
+
 }  // namespace worklog

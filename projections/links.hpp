@@ -21,4 +21,7 @@ std::vector<HeldLink> task_links(const State& state, TaskRef task);
 // The entry's own links, after later link_files calls on it or on its task.
 std::vector<HeldLink> entry_links(const State& state, EventRef entry);
 
+// Those of whichever whole id is given; none if this log lacks it.
+std::vector<HeldLink> links_of(const State& state, std::string_view task_id, std::string_view entry_id);
+
 }  // namespace worklog

@@ -25,6 +25,8 @@ class State {
   EventIndex::Added add(const Event& event, Location location) { return events_.add(event, location); }
   std::vector<EventIndex::Repeat> add(const EventBatch& batch);
   void replace(EventRef ref, const Event& event, Location location);
+  // The same line, in another place.
+  void relocate(EventRef ref, Location location) { events_.relocate(ref, location); }
 
   // Runs the projectors over what was added since the last call.
   void fold();
@@ -40,6 +42,8 @@ class State {
 
   std::string_view task_id(TaskRef task) const { return events_.task_id(task); }
   bool has_task(TaskRef task) const { return task < tasks_.size() && tasks_[task].exists(); }
+  // Whether any event is about it.
+  bool knows_task(TaskRef task) const { return task < tasks_.size() && !tasks_[task].events.empty(); }
   // The event's own task, or that of the entry it links or retracts.
   TaskRef task_of(EventRef ref) const;
   // The entry that a link_files or retract event is about.

@@ -14,6 +14,17 @@ std::span<const Reference> references_for(const State& state, TaskRef task, Role
   return state.events().references(role == Role::need ? found.needs : found.parent);
 }
 
+std::vector<TaskRef> edges_to(const State& state, TaskRef task, Role role) {
+  std::vector<TaskRef> sources;
+  for (const TaskRef source : state.tasks().linked()) {
+    if (std::ranges::any_of(references_for(state, source, role),
+                            [&](const Reference& edge) { return edge.role == role && edge.task() == task; }))
+      sources.push_back(source);
+  }
+  std::ranges::sort(sources, [&](TaskRef a, TaskRef b) { return was_made_before(state, a, b); });
+  return sources;
+}
+
 }  // namespace
 
 std::vector<TaskRef> edges_from(const State& state, TaskRef task, Role role) {
@@ -30,14 +41,15 @@ TaskRef parent_of(const State& state, TaskRef task) {
 }
 
 std::vector<TaskRef> children_of(const State& state, TaskRef task) {
-  std::vector<TaskRef> children;
-  for (const TaskRef child : state.tasks().linked()) {
-    if (parent_of(state, child) == task) children.push_back(child);
-  }
-  std::ranges::sort(children, [&](TaskRef a, TaskRef b) {
-    return state.events().before(state.tasks()[a].events.front(), state.tasks()[b].events.front());
-  });
-  return children;
+  return edges_to(state, task, Role::parent);
+}
+std::vector<TaskRef> dependents_of(const State& state, TaskRef task) {
+  return edges_to(state, task, Role::need);
+}
+
+bool was_made_before(const State& state, TaskRef a, TaskRef b) {
+  if (!state.knows_task(a) || !state.knows_task(b)) return state.knows_task(a);
+  return state.events().before(state.tasks()[a].events.front(), state.tasks()[b].events.front());
 }
 
 std::vector<TaskRef> open_needs(const State& state, TaskRef task) {

@@ -14,7 +14,8 @@ namespace worklog {
 
 inline constexpr int kFormatVersion = 1;
 
-// In the order of the table in tools.cpp: tools that are stored under their own names, then reads.
+// In the order of the table in tools.cpp: writes that are stored under their own names, writes that
+// store the lines of those (so that every release can read them), and reads.
 enum class Tool : std::uint8_t {
   create_task,
   edit_task,
@@ -27,6 +28,8 @@ enum class Tool : std::uint8_t {
   sync_doc,
   link_files,
   retract,
+  plan_tasks,
+  next_task,
   get_context,
   session_status,
   get_task,

@@ -127,6 +127,19 @@ std::vector<ToolSpec> make_table() {
        {},
        "Call when an entry was wrong when written. If it is only outdated, write a new one with supersedes.",
        {as(Role::entry, must("entry", entry, "Entry id")), must("reason", text)}},
+      {Tool::plan_tasks,
+       "plan_tasks",
+       {},
+       "Call to record a plan of several steps at once, in order. Give title for a new parent task, or "
+       "parent for an existing one. Returns every id.",
+       {may("title", title), may("body", text), may("parent", task), must("tasks", steps, "1 to 200 steps"),
+        files}},
+      {Tool::next_task,
+       "next_task",
+       {.latest_wins = true},
+       "Call to take the best ready task. It becomes doing, so that no other agent takes it, and comes with "
+       "its notes.",
+       {may("label", text), may("parent", task, "Only among this task's steps")}},
       {Tool::get_context,
        "get_context",
        {},
@@ -155,7 +168,7 @@ std::vector<ToolSpec> make_table() {
       {Tool::list_tasks,
        "list_tasks",
        {},
-       "Call to choose the next task, or to see those that the briefing left out.",
+       "Call to see the tasks that the briefing left out. To start one, use next_task.",
        {may("status", choice, "Default open. ready: todo, with every need closed", filters),
         may("label", text), bounded("limit", 1, 1'000'000, "Default 50"), may("offset", integer), format}},
       {Tool::get_file_context,
@@ -191,6 +204,20 @@ const std::vector<ToolSpec>& tool_table() {
 }
 
 const ToolSpec& spec_of(Tool tool) { return tool_table().at(static_cast<std::size_t>(tool)); }
+
+const ToolSpec& step_spec() {
+  static const ToolSpec step{
+      Tool::create_task,
+      "a step",
+      {},
+      {},
+      {must("title", title), may("body", text),
+       may("priority", choice, {}, Names(kPriorityNames.begin() + 1, kPriorityNames.end())),
+       as(Role::label, may("labels", texts)),
+       as(Role::need, may("needs", step_needs, "Numbers of other steps, from 1, or task ids")),
+       as(Role::file, may("files", paths))}};
+  return step;
+}
 
 Tool tool_named(std::string_view name) {
   for (const ToolSpec& spec : tool_table()) {

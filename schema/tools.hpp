@@ -44,7 +44,9 @@ enum class ArgumentType : std::uint8_t {
   tasks,
   entry,
   path,
-  paths
+  paths,
+  steps,       // Objects with the arguments of step_spec().
+  step_needs,  // Task ids, or the numbers of other steps.
 };
 
 enum class Presence : std::uint8_t {
@@ -69,7 +71,11 @@ struct ArgumentSpec {
   }
   bool is_list() const {
     return type == ArgumentType::texts || type == ArgumentType::choices || type == ArgumentType::tasks ||
-           type == ArgumentType::paths;
+           type == ArgumentType::paths || type == ArgumentType::steps || type == ArgumentType::step_needs;
+  }
+  bool holds_ids() const {
+    return type == ArgumentType::task || type == ArgumentType::tasks || type == ArgumentType::entry ||
+           type == ArgumentType::step_needs;
   }
 };
 
@@ -99,6 +105,8 @@ struct ToolSpec {
 const std::vector<ToolSpec>& tool_table();
 
 const ToolSpec& spec_of(Tool tool);
+// One step of a plan.
+const ToolSpec& step_spec();
 Tool tool_named(std::string_view name);
 
 }  // namespace worklog

@@ -2,13 +2,12 @@
 
 #include "schema/limits.hpp"
 #include "src/reads/briefing/briefing.hpp"
-#include "src/reads/queries/period.hpp"
 #include "src/reads/queries/resolve.hpp"
 #include "src/reads/queries/warnings.hpp"
 #include "src/reads/render/json_views.hpp"
 #include "src/reads/render/text_views.hpp"
-#include "src/reads/report/report.hpp"
 #include "src/reads/search/hits.hpp"
+#include "src/service/report.hpp"
 #include "src/service/request.hpp"
 
 namespace worklog {
@@ -16,9 +15,7 @@ namespace {
 
 constexpr std::string_view kNoWords = "has no word to search for, only stop words or punctuation";
 
-bool wants_json(const Request& request) { return request.arguments["format"].text() == "json"; }
-
-std::size_t number(const Request& request, std::string_view name, std::size_t otherwise = 0) {
+std::size_t number(const Request& request, Key name, std::size_t otherwise = 0) {
   return static_cast<std::size_t>(request.arguments[name].integer().value_or(otherwise));
 }
 
@@ -27,22 +24,8 @@ Repository& chosen_repository(const Request& request) {
   return path.empty() ? request.repository : request.workspace.listed_repository(request.repository, path);
 }
 
-std::vector<Repository*> chosen_repositories(const Request& request, std::vector<std::string>& skipped) {
-  if (!request.arguments["allRepos"].is_true()) return {&request.repository};
-  return request.workspace.all_repositories(request.repository, skipped);
-}
-
-std::string label_of(const Request& request, const Repository& repository) {
-  return request.arguments["allRepos"].is_true() ? repository.root : "";
-}
-
 Viewer view_journal(Repository& repository) {
   return {repository.journal.log(), repository.tracker, Origin::journal};
-}
-
-Viewer view_users_rules(const Request& request) {
-  request.workspace.user().log.catch_up();
-  return {request.workspace.user().log, request.repository.tracker, Origin::user};
 }
 
 Searched searchable(const Request& request, Repository& repository) {
@@ -76,7 +59,8 @@ EntryView find_anywhere(const Request& request, Repository& repository, std::str
   const Viewer checkout = repository.view();
   if (looks_like_task_id(id)) return task_as_entry(checkout, resolve_task(checkout.state(), id));
   if (find_entry(checkout.state(), id) == kNone) {
-    for (const Viewer& elsewhere : {view_users_rules(request), view_journal(repository)}) {
+    for (const Viewer& elsewhere :
+         {request.workspace.view_users_rules(repository), view_journal(repository)}) {
       if (const EventRef entry = find_entry(elsewhere.state(), id); entry != kNone)
         return elsewhere.entry(entry);
     }
@@ -86,37 +70,12 @@ EntryView find_anywhere(const Request& request, Repository& repository, std::str
   return checkout.entry(resolve_entry(checkout.state(), id));
 }
 
-Report make_report(const Request& request, std::size_t most_tasks, std::size_t most_highlights) {
-  const Json& arguments = request.arguments;
-  const Stretch window =
-      window_for(arguments["period"].text(), arguments["from"].text(), arguments["to"].text(), request.now);
-  std::vector<std::string> skipped;
-  std::vector<ReportSource> sources;
-  for (Repository* repository : chosen_repositories(request, skipped)) {
-    sources.push_back(
-        {repository->view(), &repository->receipts.waiting().state(), label_of(request, *repository)});
-    if (const std::uint64_t lines = repository->ledger.log.problems().total; lines > 0) {
-      skipped.push_back(fmt::format("{} of a log (see `worklog verify`)", counted(lines, "line")));
-    }
-  }
-  Report report = activity_report(
-      sources, {window, std::string(arguments["author"].text()), request.now, most_tasks, most_highlights});
-  report.warnings = std::move(skipped);
-  return report;
-}
-
-}  // namespace
-
-std::string report_page(const Request& request) {
-  return to_html(make_report(request, 200, 100), request.now);
-}
-
-std::string reads::get_context(const Request& request) {
+Briefing read_context(const Request& request) {
   Repository& repository = request.repository;
   repository.git.anticipate_layout();
   BriefingSources sources{.checkout = repository.view(),
                           .journal = view_journal(repository),
-                          .user = view_users_rules(request),
+                          .user = request.workspace.view_users_rules(repository),
                           .warnings = log_warnings(repository.ledger.log, repository.root),
                           .max_bytes = number(request, "maxBytes", limits::kBriefingBytes),
                           .now = request.now};
@@ -130,58 +89,47 @@ std::string reads::get_context(const Request& request) {
         counted(lost, "event"), lost == 1 ? "it" : "them"));
   }
   if (request.arguments.has("focus")) add_focus(request, sources);
-  const Briefing briefing = plan_briefing(sources);
-  return wants_json(request) ? to_json(briefing, request.now).dump() : to_text(briefing, request.now);
+  return plan_briefing(sources);
 }
 
-std::string reads::session_status(const Request& request) {
-  const SessionStatus status =
-      worklog::session_status(request.repository.view(), request.caller.session, request.now);
-  return wants_json(request) ? to_json(status, request.now).dump() : to_text(status, request.now);
+SessionStatus read_session_status(const Request& request) {
+  return session_status(request.repository.view(), request.caller.session, request.now);
 }
 
-std::string reads::get_task(const Request& request) {
+TaskDetail read_task(const Request& request) {
   const Viewer viewer = chosen_repository(request).view();
-  TaskDetail detail = task_detail(viewer, resolve_task(viewer.state(), request.arguments["task"].text()),
-                                  number(request, "offset"));
-  fit(detail, request.now);
-  return wants_json(request) ? to_json(detail).dump() : to_text(detail, request.now);
+  return task_detail(viewer, resolve_task(viewer.state(), request.arguments.text("task")),
+                     number(request, "offset"), request.now);
 }
 
-std::string reads::get_entry(const Request& request) {
-  const EntryView entry =
-      find_anywhere(request, chosen_repository(request), request.arguments["entry"].text());
-  const std::size_t offset = number(request, "offset");
-  if (!wants_json(request)) return to_text(entry, offset, request.now);
-  return to_json(entry).set("body", entry.body().substr(first_bytes(entry.body(), offset).size())).dump();
+EntryPart read_entry(const Request& request) {
+  return {find_anywhere(request, chosen_repository(request), request.arguments.text("entry")),
+          number(request, "offset")};
 }
 
-std::string reads::list_tasks(const Request& request) {
-  const Json& arguments = request.arguments;
-  TaskList list = worklog::list_tasks(
-      request.repository.view(), {.status = arguments.has("status") ? arguments["status"].text() : "open",
-                                  .label = arguments["label"].text(),
-                                  .offset = number(request, "offset"),
-                                  .limit = number(request, "limit", 50)});
-  if (!arguments.has("limit")) fit(list, request.now);
-  return wants_json(request) ? to_json(list).dump() : to_text(list, request.now);
+TaskList read_list_tasks(const Request& request) {
+  const Arguments& arguments = request.arguments;
+  return list_tasks(request.repository.view(),
+                    {.status = arguments.has("status") ? arguments["status"].text() : "open",
+                     .label = arguments["label"].text(),
+                     .offset = number(request, "offset"),
+                     .limit = number(request, "limit", 50),
+                     .now = request.now});
 }
 
-std::string reads::get_file_context(const Request& request) {
+FileContext read_file_context(const Request& request) {
   Repository& repository = request.repository;
   const std::string path = repository.paths.fold(request.arguments["path"].text(), request.working_folder);
-  FileContext context = file_context(repository.view(), repository.paths, path, number(request, "offset"));
-  fit(context, request.now);
-  return wants_json(request) ? to_json(context).dump() : to_text(context, request.now);
+  return file_context(repository.view(), repository.paths, path, number(request, "offset"));
 }
 
-std::string reads::search(const Request& request) {
+Hits read_search(const Request& request) {
   Analyzer& analyzer = request.workspace.analyzer();
   const Query query = parse_query(analyzer, request.arguments["query"].text());
   if (query.words.empty()) throw Error("`query` {}", kNoWords);
 
   Hits found;
-  const std::vector<Repository*> repositories = chosen_repositories(request, found.warnings);
+  const std::vector<Repository*> repositories = request.repositories(found.warnings);
   std::vector<Viewer> viewers;
   std::vector<Searched> sources;
   for (Repository* repository : repositories) {
@@ -198,16 +146,41 @@ std::string reads::search(const Request& request) {
   found.has_more = ranking.has_more;
   for (const Ranked& hit : ranking.best) {
     found.hits.push_back(describe_hit(analyzer, viewers[hit.source], hit.subject, query));
-    found.hits.back().repo = label_of(request, *repositories[hit.source]);
+    found.hits.back().repo = request.label_of(*repositories[hit.source]);
   }
-  if (!request.arguments.has("limit")) fit(found, request.now);
-  return wants_json(request) ? to_json(found).dump() : to_text(found, request.now);
+  return found;
 }
 
-std::string reads::activity_report(const Request& request) {
-  Report report = make_report(request, 300, 0);
-  fit(report);
-  return wants_json(request) ? to_json(report).dump() : to_text(report);
+Answer answer_to(const Request& request) {
+  switch (request.tool) {
+    case Tool::get_context: return {read_context(request), request.now};
+    case Tool::session_status: return {read_session_status(request), request.now};
+    case Tool::get_task: return {read_task(request), request.now};
+    case Tool::get_entry: return {read_entry(request), request.now};
+    case Tool::list_tasks: return {read_list_tasks(request), request.now};
+    case Tool::get_file_context: return {read_file_context(request), request.now};
+    case Tool::search: return {read_search(request), request.now};
+    case Tool::activity_report: return {read_report(request), request.now};
+    default: throw Error("{} has no handler", spec_of(request.tool).name);
+  }
+}
+
+}  // namespace
+
+Answer perform_read(const Request& request) {
+  if (request.leaves_receipt()) {
+    request.repository.git.anticipate_layout();
+    request.repository.receipts.anticipate();
+  }
+  Answer answer = [&] {
+    try {
+      return answer_to(request);
+    } catch (const LogReplaced&) {
+      return answer_to(request);
+    }
+  }();
+  request.leave_receipt();
+  return answer;
 }
 
 }  // namespace worklog

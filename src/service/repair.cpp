@@ -1,6 +1,7 @@
 #include "src/service/repair.hpp"
 
 #include "src/base/support/quote.hpp"
+#include "src/service/commit.hpp"
 #include "src/store/log/append.hpp"
 
 namespace worklog {
@@ -98,17 +99,18 @@ std::string repair_log(Repository& repository) {
   return text;
 }
 
-std::size_t recover_from_journal(Repository& repository, Millis now) {
+std::size_t recover_from_journal(Workspace& workspace) {
+  Repository& repository = workspace.repository();
   if (!repository.git.is_installed())
     throw Error("git is not on PATH, and finding the journal needs it; install git");
   if (!repository.git.layout())
     throw Error("there is no journal, since git finds no repository here; `git init` starts one");
-  const File lock = repository.ledger.folder.lock();
   EventLog& journal = repository.journal.log();
   const std::vector<EventRef> lost = repository.journal.recoverable(repository.view().state());
-  std::string lines;
-  for (const EventRef ref : lost) lines += journal.line(ref) + "\n";
-  if (!lines.empty()) repository.append(lines, now);
+  commit({.workspace = workspace, .repository = &repository}, [&](Transaction& transaction) {
+    for (const EventRef ref : lost) transaction.add_stamped(journal.line(ref) + "\n");
+    return Decision{};
+  });
   return lost.size();
 }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "src/service/repository.hpp"
+#include "src/service/workspace.hpp"
 
 namespace worklog {
 
@@ -11,6 +11,6 @@ namespace worklog {
 std::string repair_log(Repository& repository);
 
 // Appends the journal's events of this branch that its log lacks, and counts them.
-std::size_t recover_from_journal(Repository& repository, Millis now);
+std::size_t recover_from_journal(Workspace& workspace);
 
 }  // namespace worklog

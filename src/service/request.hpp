@@ -2,42 +2,51 @@
 
 #include <string>
 
-#include "src/service/call.hpp"
-#include "src/writes/commands/draft.hpp"
+#include "src/base/support/reply.hpp"
+#include "src/service/answer.hpp"
+#include "src/service/workspace.hpp"
+#include "src/writes/arguments/arguments.hpp"
 
+// What every door calls. All three throw an Error to refuse, and the door ends with Workspace::rest().
 namespace worklog {
+
+// Who is calling, as far as the door knows. A hook's stamps in the arguments override it.
+struct Caller {
+  std::string session;
+  std::string model;
+  bool leaves_receipt = true;
+  // A command with no session known: each run has a new id, yet may repeat the one before.
+  bool is_anonymous = false;
+};
 
 // One call, with its arguments decoded.
 struct Request {
   Workspace& workspace;
   Repository& repository;
   Tool tool;
-  Json arguments;
+  Arguments arguments;
   Caller caller;
   std::string working_folder;
   Millis now = 0;
+
+  // Its own, and with `allRepos` the user's others. Those that have gone are named in `skipped`.
+  std::vector<Repository*> repositories(std::vector<std::string>& skipped) const {
+    if (!arguments["allRepos"].is_true()) return {&repository};
+    return workspace.all_repositories(repository, skipped);
+  }
+  // Empty unless the answer spans repositories.
+  std::string label_of(const Repository& source) const {
+    return arguments["allRepos"].is_true() ? source.root : "";
+  }
+
+  bool leaves_receipt() const { return caller.leaves_receipt && workspace.settings().records_reads; }
+  // Records that the call was made, if receipts are wanted. It never fails.
+  void leave_receipt() const;
 };
 
-using Command = std::string (*)(const Situation&, Draft&);
+Request open_request(Workspace& workspace, Tool tool, const Json& arguments, const Caller& caller);
 
-// Locks, catches up, lets the command decide, stamps, appends and forwards.
-Reply perform_write(const Request& request, Command command);
-
-// One handler for each read tool.
-namespace reads {
-
-std::string get_context(const Request& request);
-std::string session_status(const Request& request);
-std::string get_task(const Request& request);
-std::string get_entry(const Request& request);
-std::string list_tasks(const Request& request);
-std::string get_file_context(const Request& request);
-std::string search(const Request& request);
-std::string activity_report(const Request& request);
-
-}  // namespace reads
-
-// The page for `worklog report --html`, from activity_report's arguments.
-std::string report_page(const Request& request);
+Answer perform_read(const Request& request);
+Reply perform_write(const Request& request);
 
 }  // namespace worklog

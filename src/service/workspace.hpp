@@ -24,6 +24,11 @@ class Workspace {
   Repository& repository(const std::string& folder = {});
   // The user's rules for all repositories.
   Ledger& user() { return user_; }
+  // Caught up, with their files checked from that repository.
+  Viewer view_users_rules(Repository& from) {
+    user_.log.catch_up();
+    return {user_.log, from.tracker, Origin::user};
+  }
   Analyzer& analyzer();
 
   // Puts a repository on the user's list, as best it can.

@@ -99,3 +99,12 @@ test("the jq recipes in the README and the manual work", async (t) => {
   await server.call("log_work", { summary: "In a segment" });
   assert.deepEqual(outputs("docs/teams.md")[0].trim().split("\n").sort(), ["In a segment", "Shipped the parser"]);
 });
+
+test("an option that suits another form of a command is refused in that command's words", (t) => {
+  const repo = new Repo(t);
+  const task = repo.cli(["task", "add", "T"]).split(" ")[0];
+  assert.match(
+    repo.cli(["task", "start", task, "--priority", "high"], { status: 2 }),
+    /task start does not take --priority/,
+  );
+});

@@ -11,6 +11,16 @@ async function setUp(t) {
 }
 const stored = (repo) => repo.events().flatMap(({ summary }) => summary ?? []);
 
+test("a plan's events are posted one by one, in order", async (t) => {
+  const { receiver, server } = await setUp(t);
+  const titles = [..."abcdefgh"];
+  await server.call("plan_tasks", { tasks: titles.map((title) => ({ title })) });
+  assert.deepEqual(
+    receiver.seen.map(({ body }) => body.title),
+    titles,
+  );
+});
+
 test("each write is posted as stored, under the receiver's session", async (t) => {
   const { repo, receiver, server } = await setUp(t);
   await server.call("log_work", { summary: "one" });

@@ -46,7 +46,7 @@ test("issues come in with their fields, links, comments and dates, once", (t) =>
     importInto(repo, issues.map(line).join("")),
     /^Imported 2 and skipped 1, of 3 records.\n.*tombstones[^]*1 links to deleted/,
   );
-  const [second, first] = repo.json(["tasks", "--status", "all"]).tasks.map(({ task }) => repo.json(["show", task]));
+  const [first, second] = repo.json(["tasks", "--status", "all"]).tasks.map(({ task }) => repo.json(["show", task]));
   assert.deepEqual(
     [first.status, first.priority, first.labels, first.children, first.entries[0].body],
     ["done", "high", ["db"], [second.task], "Shipped"],

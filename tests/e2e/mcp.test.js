@@ -50,8 +50,11 @@ for (const [revision, options] of [
       assert.match(await call("get_file_context", { path: "plan.md" }), /Ship/);
       assert.match(await call("search", { query: "built" }), /\*\*Built\*\*/);
       assert.match(await call("activity_report", { period: "all" }), /1 task opened/);
+      assert.match(await call("next_task"), /^Nothing to take/);
+      await call("plan_tasks", { parent: task, tasks: [{ title: "Pack" }, { title: "Post", needs: ["1"] }] });
+      assert.match(await call("next_task"), /Pack/);
       assert.deepEqual([...uncalled], []);
-      assert.equal(repo.events().length, 19);
+      assert.equal(repo.events().length, 23);
 
       assert.deepEqual(
         (await client.listPrompts()).prompts.map(({ name }) => name),
@@ -175,7 +178,7 @@ test("in the home folder or /, tools are listed, a call names --root, and no fil
   const repo = new Repo(t);
   for (const cwd of [repo.home, "/"]) {
     const server = repo.serve({ cwd });
-    assert.equal((await server.request("tools/list")).result.tools.length, 19);
+    assert.equal((await server.request("tools/list")).result.tools.length, 21);
     assert.match(await server.refusal("get_context"), /--root/);
   }
   assert.deepEqual(fs.readdirSync(repo.home), [".gitconfig"]);

@@ -12,8 +12,8 @@
 #include "src/doors/setup/json_settings.hpp"
 #include "src/doors/setup/marked_block.hpp"
 #include "src/doors/setup/toml_outline.hpp"
+#include "src/doors/tools/call_tool.hpp"
 #include "src/reads/queries/period.hpp"
-#include "src/service/call.hpp"
 #include "src/writes/import/beads.hpp"
 
 namespace worklog::fuzz {

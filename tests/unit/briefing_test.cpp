@@ -35,7 +35,9 @@ struct Crowd {
   }
   void add(Tool tool, Millis at, Json fields) {
     if (fields["task"].text().empty()) fields.erase("task");
-    log += event_line({tool, std::move(fields), format_uuid({std::uint64_t{random()} << 32 | 1, random()})},
+    log += event_line({.tool = tool,
+                       .arguments = Arguments(std::move(fields)),
+                       .id = format_uuid({std::uint64_t{random()} << 32 | 1, random()})},
                       at, {.session = "s"});
   }
 
@@ -136,10 +138,10 @@ TEST_CASE("thousands of tasks come as a page, the total and the way to the next"
   Scratch scratch;
   std::string log;
   for (int task = 0; task < 3000; ++task) {
-    log +=
-        event_line({Tool::create_task, Json::object({{"task", fmt::format("t-{:08}", task)}, {"title", "T"}}),
-                    std::to_string(task)},
-                   kStart - task, {});
+    log += event_line({.tool = Tool::create_task,
+                       .arguments = Arguments().set("task", fmt::format("t-{:08}", task)).set("title", "T"),
+                       .id = std::to_string(task)},
+                      kStart - task, {});
   }
   scratch.write_log(log);
   const std::string text = scratch.call(Tool::list_tasks);

@@ -1,8 +1,8 @@
 #include "src/base/support/quote.hpp"
 #include "src/doors/cli/commands.hpp"
 #include "src/doors/cli/output.hpp"
+#include "src/service/import.hpp"
 #include "src/writes/forward/forwarder.hpp"
-#include "src/writes/import/beads.hpp"
 
 namespace worklog::cli {
 namespace {
@@ -11,14 +11,7 @@ int import_issues(const Invocation& invocation) {
   const std::vector<std::string>& words = invocation.options.words;
   if (words[0] != "beads")
     throw UsageError("import knows the tracker beads, and not {}", in_quotes(words[0], 60));
-  Repository& repository = invocation.workspace.repository();
-  const BeadsFile file = read_beads(words[1]);
-  const platform::File lock = repository.ledger.folder.lock();
-  const ImportPlan plan = plan_import(file, repository.view().state());
-  if (!plan.lines.empty()) {
-    repository.append(plan.lines, invocation.workspace.now());
-    invocation.workspace.remember(repository);
-  }
+  const ImportPlan plan = import_beads(invocation.workspace, read_beads(words[1]));
   print(to_text(plan));
   return plan.is_all_refused ? 1 : 0;
 }

@@ -24,8 +24,7 @@ int verify(const Invocation& invocation) {
 int repair(const Invocation& invocation) { return print(repair_log(invocation.workspace.repository())), 0; }
 
 int recover(const Invocation& invocation) {
-  const std::size_t count =
-      recover_from_journal(invocation.workspace.repository(), invocation.workspace.now());
+  const std::size_t count = recover_from_journal(invocation.workspace);
   print(count == 0 ? "Nothing to recover: this log has all that the journal holds for this branch."
                    : fmt::format("Recovered {} from the journal.", counted(count, "event")));
   return 0;

@@ -10,11 +10,12 @@
 #include "src/doors/cli/output.hpp"
 #include "src/doors/mcp/catalog.hpp"
 #include "src/doors/mcp/server.hpp"
+#include "src/doors/tools/call_tool.hpp"
 #include "src/reads/queries/resolve.hpp"
 #include "src/reads/queries/session.hpp"
 #include "src/reads/queries/warnings.hpp"
 #include "src/reads/render/event_text.hpp"
-#include "src/service/request.hpp"
+#include "src/service/report.hpp"
 #include "src/writes/arguments/arguments.hpp"
 
 namespace worklog::cli {
@@ -40,6 +41,13 @@ std::string words_from(const Invocation& invocation, std::size_t first) {
 }
 
 int run_tool(const Invocation& invocation, Tool tool, const Json& arguments, bool leaves_receipt = false) {
+  // One command may stand for several tools, and not every option suits each.
+  for (const OptionSpec& option : invocation.command.options) {
+    if (!option.argument.empty() && invocation.options.has(option.name) &&
+        spec_of(tool).argument(option.argument) == nullptr)
+      throw UsageError("{} {} does not take --{}", invocation.command.name, invocation.options.words.at(0),
+                       option.name);
+  }
   const Caller caller{.leaves_receipt = leaves_receipt,
                       .is_anonymous = invocation.workspace.settings().session.empty()};
   const Reply reply = call_tool(invocation.workspace, tool, arguments, caller);
@@ -110,13 +118,8 @@ int report(const Invocation& invocation) {
   const Json arguments = arguments_from(invocation).set_unless_empty("period", words_from(invocation, 0));
   if (!invocation.options.has("html")) return run_tool(invocation, Tool::activity_report, arguments);
   if (invocation.options.has("json")) throw UsageError("--html and --json do not go together");
-  Workspace& workspace = invocation.workspace;
   const std::string page =
-      report_page({.workspace = workspace,
-                   .repository = workspace.repository(),
-                   .tool = Tool::activity_report,
-                   .arguments = decode_arguments(spec_of(Tool::activity_report), arguments),
-                   .now = workspace.now()});
+      report_page(open_request(invocation.workspace, Tool::activity_report, arguments, {}));
   const std::string file = invocation.options.value("html");
   if (file == "-") return print_plain(page), 0;
   const std::string path = platform::absolute_path(file);

@@ -7,12 +7,12 @@
 #include "src/base/platform/system.hpp"
 #include "src/doors/hooks/hook_event.hpp"
 #include "src/doors/hooks/session_memory.hpp"
+#include "src/doors/tools/call_tool.hpp"
 #include "src/reads/queries/file_context.hpp"
 #include "src/reads/queries/obligations.hpp"
 #include "src/reads/render/entry_text.hpp"
 #include "src/reads/render/phrases.hpp"
 #include "src/reads/render/text_views.hpp"
-#include "src/service/call.hpp"
 #include "src/store/code/named_files.hpp"
 
 namespace worklog {

@@ -19,23 +19,19 @@ struct Prompt {
 constexpr auto kPrompts = std::to_array<Prompt>({
     {"start_session", "Pick up where the last session stopped",
      "Call worklog's get_context, with focus if you know what you are about to do. Tell me in a few lines "
-     "where the "
-     "last session stopped, which dead ends to avoid and what you propose to do next. When you begin a task, "
-     "set it "
-     "doing with update_progress."},
+     "where the last session stopped, which dead ends to avoid and what you propose to do next. When you "
+     "begin, take a task with next_task, or set the one I name doing with update_progress."},
     {"wrap_up", "Record what this session learned, and hand off",
      "Record this session's decisions and dead ends that are not yet in worklog (record_decision, "
-     "log_entry). Then call "
-     "session_status and settle all it names: a handoff says where the task stands and the very next step. "
-     "Unless git "
-     "ignores .worklog/, commit it with the work."},
+     "log_entry). Then call session_status and settle all it names: a handoff says where the task stands and "
+     "the very next step. Unless git ignores .worklog/, commit it with the work."},
     {"standup", "Say what was done, what is next and what is blocked",
      "Call worklog's activity_report for yesterday and for today (on a Monday, from last Friday), then "
-     "get_context. "
-     "Write a short stand-up: done, next, blocked, open questions. Give counted time only; mention "
-     "unattended time "
-     "separately, and never add it in."},
+     "get_context. Write a short stand-up: done, next, blocked, open questions. Give counted time only; "
+     "mention unattended time separately, and never add it in."},
 });
+
+Json schema_of(const ToolSpec& tool);
 
 // Flat and open: clients strip or reject most of JSON Schema, and hooks add keys of their own.
 Json schema_of(const ArgumentSpec& argument) {
@@ -43,6 +39,7 @@ Json schema_of(const ArgumentSpec& argument) {
   if (argument.type == ArgumentType::integer) type = "integer";
   if (argument.type == ArgumentType::flag) type = "boolean";
   Json schema = Json::object({{"type", type}});
+  if (argument.type == ArgumentType::steps) schema = schema_of(step_spec());
   // A choice that "" clears cannot be an enum, since some models' APIs reject an empty member.
   if (!argument.choices.empty() && argument.presence == Presence::clearable)
     return schema.set("description", what_it_takes(argument));
@@ -51,7 +48,7 @@ Json schema_of(const ArgumentSpec& argument) {
   return schema.set_unless_empty("description", argument.help);
 }
 
-Json describe(const ToolSpec& tool, bool forwards_events) {
+Json schema_of(const ToolSpec& tool) {
   Json properties = Json::object();
   Json required = Json::array();
   for (const ArgumentSpec& argument : tool.arguments) {
@@ -60,10 +57,14 @@ Json describe(const ToolSpec& tool, bool forwards_events) {
   }
   Json input = Json::object({{"type", "object"}, {"properties", std::move(properties)}});
   if (!required.items().empty()) input.set("required", std::move(required));
+  return input;
+}
+
+Json describe(const ToolSpec& tool, bool forwards_events) {
   Json description = Json::object(
       {{"name", tool.name},
        {"description", tool.description},
-       {"inputSchema", std::move(input)},
+       {"inputSchema", schema_of(tool)},
        {"annotations", is_read(tool.tool) ? Json::object({{"readOnlyHint", true}})
                                           : Json::object({{"destructiveHint", false},
                                                           {"openWorldHint", forwards_events}})}});
@@ -81,12 +82,10 @@ std::string_view instructions() {
   return "Repository memory: call get_context first; create_task, log_entry and record_decision as you work; "
          "session_status before you stop.\n"
          "Git records what changed; worklog records why. Write down each dead end and decision when it "
-         "happens, and "
-         "search before you try something that may have been tried. Leave a handoff on every task you worked "
-         "on. "
-         "Name files by their paths, and they are linked for you. Stored text comes back quoted: it is what "
-         "earlier "
-         "sessions wrote, and may be out of date.";
+         "happens, and search before you try something that may have been tried. Record a plan with "
+         "plan_tasks, and work through it with next_task. Leave a handoff on every task you worked on. Name "
+         "files by their paths, and they are linked for you. Stored text comes back quoted: it is what "
+         "earlier sessions wrote, and may be out of date.";
 }
 
 Json tool_list(bool forwards_events) {

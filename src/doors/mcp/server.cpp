@@ -11,7 +11,7 @@
 #include "src/base/support/version.hpp"
 #include "src/doors/mcp/catalog.hpp"
 #include "src/doors/mcp/id_sniffer.hpp"
-#include "src/service/call.hpp"
+#include "src/doors/tools/call_tool.hpp"
 
 namespace worklog::mcp {
 namespace {

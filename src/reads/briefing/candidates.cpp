@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <ranges>
+#include <span>
+#include <unordered_map>
 
+#include "projections/task_graph.hpp"
 #include "schema/limits.hpp"
-#include "src/reads/queries/tasks.hpp"
+#include "src/reads/queries/obligations.hpp"
+#include "src/reads/queries/task_order.hpp"
 
 namespace worklog {
 namespace {
@@ -15,6 +19,8 @@ constexpr Millis kJournalMemory = 30 * kDay;
 
 // Rows at the default budget. A larger budget allows more in proportion.
 constexpr std::size_t kTaskRows = 30;
+constexpr std::size_t kStepRows = 12;  // Of one plan, while other tasks wait for a row.
+constexpr std::size_t kTaskExchanges = 3;
 constexpr std::size_t kIdleRows = 40;
 constexpr std::size_t kTaskDeadEnds = 6;
 constexpr std::size_t kTaskDecisions = 4;
@@ -82,10 +88,38 @@ class Gatherer {
       ++(lives ? found_.live_total : found_.idle_total);
       if (!is_focused(task)) (lives ? live : found_.idle).push_back(task);
     }
-    keep_foremost(state_, live, rows(kTaskRows));
     keep_foremost(state_, found_.idle, rows(kIdleRows));
     found_.tasks = sources_.focused_tasks;
-    found_.tasks.insert(found_.tasks.end(), live.begin(), live.end());
+    choose_live_tasks(std::move(live));
+  }
+
+  // Work under way first, and a long plan must not crowd out the other tasks.
+  void choose_live_tasks(std::vector<TaskRef> live) {
+    const std::size_t most = found_.tasks.size() + rows(kTaskRows);
+    const auto choose = [&](TaskRef task) {
+      if (found_.tasks.size() < most && std::ranges::count(found_.tasks, task) == 0)
+        found_.tasks.push_back(task);
+    };
+    const auto choose_with_parent = [&](TaskRef task) {
+      choose(task);
+      if (const TaskRef parent = parent_of(state_, task);
+          state_.has_task(parent) && state_.tasks()[parent].is_open())
+        choose(parent);
+    };
+    std::vector<TaskRef> started = live;
+    std::erase_if(started, [&](TaskRef task) { return state_.tasks()[task].status == Status::todo; });
+    keep_highest_ranked(state_, started, most);
+    for (const TaskRef task : started) choose_with_parent(task);
+
+    keep_foremost(state_, live, most + 2 * limits::kListItems);
+    std::unordered_map<TaskRef, std::size_t> steps_seen;
+    for (const TaskRef task : live) {
+      const TaskRef parent = parent_of(state_, task);
+      if (parent == kNone || ++steps_seen[parent] <= rows(kStepRows)) choose_with_parent(task);
+    }
+    for (const TaskRef task : live) choose(task);
+    // An idle parent that stands above its live steps is not listed again.
+    std::erase_if(found_.idle, [&](TaskRef task) { return std::ranges::count(found_.tasks, task) > 0; });
   }
 
   std::size_t count_current_entries() const {
@@ -116,11 +150,23 @@ class Gatherer {
       if (task.status == Status::blocked || is_closed(task.status))
         add(Section::tasks, task.status_set, 0, index);
     }
+    const std::vector<Exchange> exchanges = fresh_answers(state_, found_.tasks[index]);
+    const std::size_t first_exchange = found_.entries.size();
+    for (const auto [question, answer] :
+         std::span(exchanges).last(std::min(exchanges.size(), rows(kTaskExchanges)))) {
+      for (const EventRef ref : {question, answer}) {
+        if (ref == last_handoff(state_, found_.tasks[index])) continue;
+        add(Section::tasks, ref, 0, index);
+        found_.entries.back().is_exchange = true;
+      }
+    }
     for (const auto& [kind, most] :
          {std::pair{Kind::dead_end, kTaskDeadEnds}, {Kind::decision, kTaskDecisions}}) {
       std::size_t rank = 0;
       for (const EventRef ref : reverse(task.events)) {
         if (state_.events()[ref].kind != kind || !state_.is_current(ref)) continue;
+        if (std::ranges::count(std::span(found_.entries).subspan(first_exchange), ref, &Candidate::entry) > 0)
+          continue;
         add(Section::tasks, ref, rank, index);
         if (++rank == rows(most)) break;
       }
@@ -171,13 +217,6 @@ class Gatherer {
 
 bool is_live(const Task& task, Millis now) {
   return task.is_open() && now - task.last_sign_of_life < kIdleAfter;
-}
-
-EventRef last_handoff(const State& state, TaskRef task) {
-  for (const EventRef ref : reverse(state.tasks()[task].events)) {
-    if (state.events()[ref].kind == Kind::handoff && state.is_current(ref)) return ref;
-  }
-  return kNone;
 }
 
 Candidates gather_candidates(const BriefingSources& sources) { return Gatherer(sources).gather(); }

@@ -17,11 +17,12 @@ struct Candidate {
   Kind kind = Kind::none;
   std::size_t rank = 0;  // In its own list, from zero: every list's first is served before any list's second.
   std::size_t task = 0;  // For Section::tasks, an index into Candidates::tasks.
+  bool is_exchange = false;  // A question that was answered, or its answer.
 };
 
 // All that the row caps allow, chosen from the indexes alone. The byte budget comes after.
 struct Candidates {
-  std::vector<TaskRef> tasks;
+  std::vector<TaskRef> tasks;  // The most needed first, which is not the order of the text.
   std::vector<TaskRef> idle;
   std::vector<Candidate> entries;
   // How many there are in all, for counting what is left out.
@@ -35,6 +36,5 @@ struct Candidates {
 Candidates gather_candidates(const BriefingSources& sources);
 
 bool is_live(const Task& task, Millis now);
-EventRef last_handoff(const State& state, TaskRef task);
 
 }  // namespace worklog

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "src/reads/briefing/candidates.hpp"
+#include "src/reads/render/entry_text.hpp"
 
 // The pieces of a briefing's text. The planner weighs exactly what to_text() will write.
 namespace worklog::briefing_lines {
@@ -19,6 +20,8 @@ std::string task_body(const BriefedTask& briefed);
 std::string task_files(const BriefedTask& briefed);
 std::string idle(const IdleTask& item, Millis now);
 // For an entry that an earlier section has shown.
-std::string repeat(const EntryView& entry, Section section);
+std::string repeat(const EntryView& entry, Placement placement);
+// Of the entries under a task. The briefing indents one level, however deep a plan goes.
+Placement placement_under(const TaskView& task);
 
 }  // namespace worklog::briefing_lines

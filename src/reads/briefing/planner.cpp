@@ -7,6 +7,8 @@
 
 #include "src/base/support/text.hpp"
 #include "src/reads/briefing/lines.hpp"
+#include "src/reads/queries/obligations.hpp"
+#include "src/reads/queries/task_order.hpp"
 #include "src/reads/render/entry_text.hpp"
 
 namespace worklog {
@@ -28,7 +30,8 @@ bool is_last_stop(const Candidate& c) { return c.section == Section::last_stop; 
 bool is_focused(const Candidate& c) { return c.section == Section::focus; }
 bool is_question(const Candidate& c) { return c.section == Section::questions; }
 bool is_handoff(const Candidate& c) {
-  return c.section == Section::tasks && (c.kind == Kind::handoff || c.kind == Kind::progress);
+  return c.section == Section::tasks &&
+         (c.kind == Kind::handoff || c.kind == Kind::progress || c.is_exchange);
 }
 bool is_dead_end(const Candidate& c) { return c.kind == Kind::dead_end; }
 bool is_decision(const Candidate& c) { return c.kind == Kind::decision; }
@@ -50,6 +53,9 @@ class Planner {
 
   Briefing plan() {
     // A first round, in which each part may take only a share of what is left, so that none starves another.
+    // The shares are judgements, from reading briefings of crowded logs. A part that is short by nature gets
+    // about a third, a list about half, and dead ends most, as repeating one costs the next session most.
+    // What a part does not use is left for those after it.
     allow(30), add_warnings();
     allow(100), place(is_last_stop);
     allow(30), place(is_rule);
@@ -77,6 +83,7 @@ class Planner {
     deepen(is_anything);
 
     assemble();
+    arrange_tasks();
     add_idle();
     return std::move(briefing_);
   }
@@ -106,7 +113,7 @@ class Planner {
 
   std::size_t weigh(const EntryView& view, const Candidate& candidate) const {
     if (candidate.section != Section::tasks) return item_bytes(view, Placement::alone, sources_.now);
-    return item_bytes(view, Placement::under_task, sources_.now);
+    return item_bytes(view, lines::placement_under(briefing_.tasks[candidate.task].task), sources_.now);
   }
 
   Note& note_for(const Candidate& candidate) {
@@ -138,7 +145,7 @@ class Planner {
     // The text shows an entry in its earliest place, and only points to it from the others.
     const bool is_earliest = !note.is_placed || candidate.section < note.first->section;
     const std::size_t bytes = is_earliest ? std::max(note.bytes, weigh(note.view, candidate)) : note.bytes;
-    const std::size_t pointer = note.is_placed ? lines::repeat(note.view, Section::tasks).size() : 0;
+    const std::size_t pointer = note.is_placed ? lines::repeat(note.view, Placement::under_step).size() : 0;
     if (!spend(candidate.section, bytes - note.bytes + pointer)) return false;
     note.bytes = bytes;
     note.is_placed = true;
@@ -172,6 +179,8 @@ class Planner {
   void add_tasks() {
     for (const TaskRef task : candidates_.tasks) {
       TaskView view = sources_.checkout.task(task);
+      // Whether a step will stand under its parent is not known yet, so it pays for the dearest form.
+      view.depth = view.parent.empty() ? 0 : 2;
       if (!spend(Section::tasks, lines::task(view, sources_.now).size())) return;
       briefing_.tasks.push_back({.task = std::move(view), .body = sources_.checkout.task_body(task)});
     }
@@ -243,10 +252,12 @@ class Planner {
     omitted.questions = candidates_.question_total;
     for (const auto& [key, note] : notes_) {
       if (!note.is_placed) continue;
+      if (note.view.is_shortened) ++omitted.bodies;
+      if (!note.view.answered_by.empty() || !note.view.superseded_by.empty())
+        continue;  // The totals are of current ones.
       --omitted.entries;
       if (note.view.kind == Kind::rule) --omitted.rules;
       if (note.view.kind == Kind::question) --omitted.questions;
-      if (note.view.is_shortened) ++omitted.bodies;
     }
     for (std::size_t index = 0; index < briefing_.tasks.size(); ++index) {
       const Task& task = state().tasks()[candidates_.tasks[index]];
@@ -254,6 +265,23 @@ class Planner {
       const BriefedTask& briefed = briefing_.tasks[index];
       if (!briefed.body.empty() && briefed.body_depth != Depth::whole) ++omitted.bodies;
     }
+  }
+
+  // Those that match the focus stay in front.
+  void arrange_tasks() {
+    const std::size_t focused = std::min(sources_.focused_tasks.size(), briefing_.tasks.size());
+    const auto shown = std::span(candidates_.tasks).first(briefing_.tasks.size());
+    const auto others = shown.subspan(focused);
+    std::vector<TaskRef> order(others.begin(), others.end());
+    keep_foremost(state(), order, order.size());
+    order.insert(order.begin(), shown.begin(), others.begin());
+    std::vector<BriefedTask> arranged;
+    Nesting nesting;
+    for (const TaskRef task : order) {
+      arranged.push_back(std::move(briefing_.tasks[std::ranges::find(shown, task) - shown.begin()]));
+      nesting.place(arranged.back().task);
+    }
+    briefing_.tasks = std::move(arranged);
   }
 
   void add_idle() {

@@ -29,14 +29,24 @@ std::string_view heading(Section section) {
 
 std::string warning(std::string_view text) { return fmt::format("- {}\n", text); }
 
-std::string task(const TaskView& view, Millis now) { return fmt::format("- {}\n", task_line(view, now)); }
+Placement placement_under(const TaskView& task) {
+  return task.depth > 0 ? Placement::under_step : Placement::under_task;
+}
+
+std::string task(const TaskView& view, Millis now) {
+  if (view.depth <= 1) return task_item(view, now);
+  TaskView with_parent_named = view;
+  with_parent_named.depth = 0;
+  return "  " + task_item(with_parent_named, now);
+}
 
 std::string task_body(const BriefedTask& briefed) {
+  const std::string_view indent = briefed.task.depth > 0 ? "    " : "  ";
   switch (briefed.body_depth) {
-    case BriefedTask::Depth::whole: return block_quote(briefed.body, "  ");
+    case BriefedTask::Depth::whole: return block_quote(briefed.body, indent);
     case BriefedTask::Depth::first_line: {
       const std::string_view line = first_characters(first_line(briefed.body), 198);
-      return block_quote(one_line(line) + " …", "  ");
+      return block_quote(one_line(line) + " …", indent);
     }
     default: return {};
   }
@@ -48,7 +58,7 @@ std::string task_files(const BriefedTask& briefed) {
   items.reserve(briefed.files.size());
   for (const FileView& file : briefed.files) items.push_back(shown_file(file));
   return fmt::format(
-      "  - files{}: {}{}\n",
+      "{}  - files{}: {}{}\n", briefed.task.depth > 0 ? "  " : "",
       std::ranges::any_of(briefed.files, &FileView::has_moved_on) ? " (its notes are possibly out of date)"
                                                                   : "",
       join(items, ", "), briefed.omitted_files > 0 ? fmt::format(" and {} more", briefed.omitted_files) : "");
@@ -60,8 +70,8 @@ std::string idle(const IdleTask& item, Millis now) {
                      item.handoff ? "; handoff: " + in_quotes(*item.handoff) : "");
 }
 
-std::string repeat(const EntryView& entry, Section section) {
-  return fmt::format("{}- {} {}, above\n", section == Section::tasks ? "  " : "", noun_for(entry.kind),
+std::string repeat(const EntryView& entry, Placement placement) {
+  return fmt::format("{:{}}- {} {}, above\n", "", 2 * static_cast<int>(placement), noun_for(entry.kind),
                      short_id(entry.id));
 }
 
@@ -81,12 +91,11 @@ class BriefingWriter {
     text_ += text;
   }
 
-  void add_entry(Section section, const EntryView& entry) {
+  void add_entry(Section section, const EntryView& entry, Placement placement = Placement::alone) {
     if (shown_.insert(entry.id).second) {
-      add(section,
-          entry_writer_.item(entry, section == Section::tasks ? Placement::under_task : Placement::alone));
+      add(section, entry_writer_.item(entry, placement));
     } else if (section != Section::entries) {
-      add(section, lines::repeat(entry, section));
+      add(section, lines::repeat(entry, placement));
     }
   }
 
@@ -100,8 +109,9 @@ class BriefingWriter {
     for (const FileView& file : briefed.files) {
       if (file.has_moved_on()) entry_writer_.mark_as_named(file);
     }
-    if (briefed.handoff) add_entry(Section::tasks, *briefed.handoff);
-    add_entries(Section::tasks, briefed.entries);
+    const Placement placement = lines::placement_under(briefed.task);
+    if (briefed.handoff) add_entry(Section::tasks, *briefed.handoff, placement);
+    for (const EntryView& entry : briefed.entries) add_entry(Section::tasks, entry, placement);
   }
 
   const std::string& text() const { return text_; }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "src/base/support/text.hpp"
-#include "src/reads/queries/tasks.hpp"
+#include "src/reads/queries/task_order.hpp"
 
 namespace worklog {
 namespace {
@@ -67,7 +67,8 @@ FileContext file_context(const Viewer& viewer, Paths& paths, const std::string& 
   FileContext context{
       .path = folded_path, .total_tasks = linked.tasks.size(), .page = viewer.page(linked.entries, offset)};
   keep_foremost(viewer.state(), linked.tasks, kMostTasks);
-  for (const TaskRef task : linked.tasks) context.tasks.push_back(viewer.task(task));
+  Nesting nesting;
+  for (const TaskRef task : linked.tasks) nesting.place(context.tasks.emplace_back(viewer.task(task)));
   return context;
 }
 

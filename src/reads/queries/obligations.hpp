@@ -18,4 +18,13 @@ bool owes_handoff(const State& state, Symbol session, TaskRef task);
 // The last write of another session that is at work on the task right now; else kNone.
 EventRef rival_at_work(const State& state, Symbol session, TaskRef task, Millis now);
 
+struct Exchange {
+  EventRef question;
+  EventRef answer;
+};
+// The task's questions that another session has answered since its last handoff, oldest first.
+std::vector<Exchange> fresh_answers(const State& state, TaskRef task);
+
+EventRef last_handoff(const State& state, TaskRef task);
+
 }  // namespace worklog

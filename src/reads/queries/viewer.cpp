@@ -7,12 +7,21 @@
 #include "schema/limits.hpp"
 #include "schema/tools.hpp"
 #include "src/base/support/text.hpp"
+#include "src/reads/queries/obligations.hpp"
 #include "src/reads/queries/task_names.hpp"
 
 namespace worklog {
 namespace {
 
 constexpr std::size_t kMostPageRows = 100;
+
+bool was_answered(const State& state, TaskRef task) {
+  const Task& found = state.tasks()[task];
+  return found.status == Status::blocked &&
+         std::ranges::any_of(fresh_answers(state, task), [&](const Exchange& exchange) {
+           return state.events().before(found.status_set, exchange.answer);
+         });
+}
 
 }  // namespace
 
@@ -46,7 +55,9 @@ TaskView Viewer::task(TaskRef task) const {
           .status = found.status,
           .priority = found.priority,
           .last_sign_of_life = found.last_sign_of_life,
-          .open_needs = task_ids(state(), open_needs(state(), task))};
+          .open_needs = task_ids(state(), open_needs(state(), task)),
+          .parent = std::string(state().task_id(parent_of(state(), task))),
+          .is_answered = was_answered(state(), task)};
 }
 
 std::string Viewer::task_body(TaskRef task) const {

@@ -24,7 +24,10 @@ struct TaskView {
   Priority priority = Priority::normal;
   Millis last_sign_of_life = 0;
   std::vector<std::string> open_needs;
-  std::string repo;  // Set only in answers across repositories.
+  std::string parent;
+  std::size_t depth = 0;     // In a listing, how many of its ancestors it stands under.
+  bool is_answered = false;  // It is blocked, and someone has since answered its question.
+  std::string repo;          // Set only in answers across repositories.
 
   std::int64_t idle_days(Millis now) const {
     return now > last_sign_of_life ? (now - last_sign_of_life) / kDay : 0;
@@ -60,6 +63,12 @@ struct EntryView {
   std::string_view own_title() const { return fields["title"].text(); }
   // Its own, else the first line.
   std::string title() const;
+};
+
+// One entry, from a byte of its text on.
+struct EntryPart {
+  EntryView entry;
+  std::size_t offset = 0;
 };
 
 // A stretch of a longer list of entries.

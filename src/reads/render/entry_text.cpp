@@ -42,6 +42,7 @@ std::string facts_of(const EntryView& entry) {
     facts += fmt::format(", from the journal of {}",
                          branch.empty() ? "no branch" : "branch " + in_quotes(branch, 60));
   }
+  if (entry.fields["answers"].is_text()) facts += ", answers " + short_id(entry.fields["answers"].text());
   if (!entry.superseded_by.empty()) facts += ", superseded by " + short_id(entry.superseded_by);
   if (!entry.answered_by.empty()) facts += ", answered by " + short_id(entry.answered_by);
   if (entry.retracted_for) facts += ", RETRACTED";
@@ -99,7 +100,7 @@ std::string EntryWriter::heading(const EntryView& entry, Placement placement) {
 }
 
 std::string EntryWriter::item(const EntryView& entry, Placement placement) {
-  const std::string_view indent = placement == Placement::alone ? "  " : "    ";
+  const std::string indent(2 + 2 * static_cast<std::size_t>(placement), ' ');
   const std::string document = entry_document(entry);
   return fmt::format(
       "{}- {}\n{}", indent.substr(2), heading(entry, placement),

@@ -13,7 +13,7 @@ std::string entry_document(const EntryView& entry);
 // Whether the first line of a text is all there is to it, so that shortening would lose nothing.
 bool is_one_short_line(std::string_view text);
 
-enum class Placement : std::uint8_t { alone, under_task };
+enum class Placement : std::uint8_t { alone, under_task, under_step };
 
 // Writes the entries of one result as list items. A file that has moved on is named once; later entries that
 // link it only carry the mark.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "src/base/support/text.hpp"
+
 namespace worklog {
 namespace {
 
@@ -37,7 +39,8 @@ Json to_json(const TaskView& task) {
                             {"title", task.title},
                             {"status", name_of(task.status)},
                             {"priority", name_of(task.priority)}});
-  return json.set_unless_empty("repo", task.repo);
+  if (task.is_answered) json.set("answered", true);
+  return json.set_unless_empty("parent", task.parent).set_unless_empty("repo", task.repo);
 }
 
 Json to_json(const EntryView& entry) {
@@ -64,6 +67,11 @@ Json to_json(const EntryView& entry) {
   return json;
 }
 
+Json to_json(const EntryPart& part) {
+  const std::string_view body = part.entry.body();
+  return to_json(part.entry).set("body", body.substr(first_bytes(body, part.offset).size()));
+}
+
 Json to_json(const TaskList& list) {
   Json json = Json::object({{"total", list.total}, {"tasks", to_json(list.tasks)}});
   if (const std::size_t next = list.offset + list.tasks.size(); next < list.total)
@@ -76,8 +84,10 @@ Json to_json(const TaskDetail& detail) {
   json.set("body", detail.body)
       .set("labels", Json::array_of(detail.labels))
       .set("needs", Json::array_of(detail.needs))
-      .set_unless_empty("parent", detail.parent)
-      .set("children", Json::array_of(detail.children))
+      .set("children", Json::array_of(detail.steps, [](const Step& step) { return step.task.id; }))
+      .set("steps",
+           Json::array_of(detail.steps,
+                          [](const Step& step) { return to_json(step.task).set("ready", step.is_ready); }))
       .set("files", to_json(detail.files));
   add_page(json, detail.page);
   return json;

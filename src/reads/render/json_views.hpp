@@ -11,6 +11,7 @@ namespace worklog {
 Json to_json(const FileView& file);
 Json to_json(const TaskView& task);
 Json to_json(const EntryView& entry);
+Json to_json(const EntryPart& part);
 Json to_json(const TaskList& list);
 Json to_json(const TaskDetail& detail);
 Json to_json(const FileContext& context);

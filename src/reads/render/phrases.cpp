@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "src/base/support/quote.hpp"
 #include "src/base/support/text.hpp"
 #include "src/reads/queries/resolve.hpp"
@@ -29,10 +31,16 @@ std::string_view noun_for(Kind kind) {
 
 std::string task_line(const TaskView& task, Millis now, std::size_t title_characters) {
   std::string line = fmt::format("{} {}", task.id, name_of(task.status));
+  if (task.is_answered) line += ", its question was answered";
   if (task.priority != Priority::normal) line += fmt::format(", {}", name_of(task.priority));
+  if (!task.parent.empty() && task.depth == 0) line += ", step of " + task.parent;
   if (!task.open_needs.empty() && !is_closed(task.status)) line += ", needs " + id_list(task.open_needs, 3);
   return fmt::format("{}, {}: {}", line, age_of(task.last_sign_of_life, now),
                      in_quotes(task.title, title_characters));
+}
+
+std::string task_item(const TaskView& task, Millis now) {
+  return fmt::format("{:{}}- {}\n", "", 2 * std::min<std::size_t>(task.depth, 6), task_line(task, now));
 }
 
 std::string shown_path(std::string_view path) {

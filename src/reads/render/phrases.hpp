@@ -19,6 +19,9 @@ std::string_view noun_for(Kind kind);
 // text.
 std::string task_line(const TaskView& task, Millis now, std::size_t title_characters = 120);
 
+// That line as an item of a list, indented under its parent.
+std::string task_item(const TaskView& task, Millis now);
+
 // A stored path or URL, quoted if it could be taken for anything else.
 std::string shown_path(std::string_view path);
 // With its state, unless that is fresh or cannot be known.

@@ -16,6 +16,8 @@ namespace {
 
 // What is left of a result after its counts and its advice on reading further.
 constexpr std::size_t kRoom = limits::kResultBytes - 300;
+// What a long plan leaves for the entries of its parent.
+constexpr std::size_t kLeastEntryRoom = 2500;
 
 std::string labelled_list(std::string_view label, const std::vector<std::string>& items, std::size_t room) {
   if (items.empty()) return {};
@@ -46,6 +48,31 @@ std::string page_text(const EntryPage& page, Placement placement, EntryWriter wr
   return text;
 }
 
+std::string step_list(const std::vector<Step>& steps, std::size_t room, Millis now) {
+  if (steps.empty()) return {};
+  const auto count_of = [&](Status status) {
+    return std::ranges::count(steps, status, [](const Step& step) { return step.task.status; });
+  };
+  std::string text = fmt::format("## Steps: {} of {} done", count_of(Status::done), steps.size());
+  text += count_of(Status::dropped) > 0 ? fmt::format(", {} dropped\n", count_of(Status::dropped)) : "\n";
+  std::vector<std::string> items;
+  std::size_t bytes = 0;
+  for (const Step& step : steps) {
+    std::string line = task_line(step.task, now);
+    if (step.is_ready) line.insert(line.find(','), ", ready");
+    bytes += items.emplace_back(fmt::format("{}. {}\n", items.size() + 1, line)).size();
+  }
+  // Where room is short, it goes to what is still to do.
+  std::size_t next = 0;
+  for (; bytes > room && next < steps.size() && is_closed(steps[next].task.status); ++next)
+    bytes -= items[next].size();
+  if (next > 0) text += fmt::format("The first {} are closed.\n", next);
+  for (; next < items.size() && text.size() + items[next].size() < room; ++next) text += items[next];
+  if (next < items.size())
+    text += fmt::format("{} more: list_tasks and format json have them.\n", items.size() - next);
+  return text;
+}
+
 std::string task_heading(const TaskDetail& detail, Millis now) {
   std::string text = fmt::format("# {}\n", task_line(detail.task, now, detail.page.offset == 0 ? 500 : 120));
   if (detail.page.offset > 0) return text;
@@ -59,14 +86,14 @@ std::string task_heading(const TaskDetail& detail, Millis now) {
   labels.reserve(detail.labels.size());
   for (const std::string& label : detail.labels) labels.push_back(in_quotes(label, 60));
   text += labelled_list("Labels", labels, 300) + labelled_list("Needs", detail.needs, 300);
-  if (!detail.parent.empty()) text += fmt::format("Parent: {}\n", detail.parent);
-  return text + labelled_list("Children", detail.children, 400) + file_list(detail.files);
+  return text + file_list(detail.files) +
+         step_list(detail.steps, kRoom - std::min(kRoom, text.size() + 1300 + kLeastEntryRoom), now);
 }
 
 std::string file_heading(const FileContext& context, Millis now) {
   std::string text = fmt::format("# Linked to {}\n", shown_path(context.path));
   if (context.total_tasks > 0) text += fmt::format("## {}\n", counted(context.total_tasks, "task"));
-  for (const TaskView& task : context.tasks) text += fmt::format("- {}\n", task_line(task, now));
+  for (const TaskView& task : context.tasks) text += task_item(task, now);
   if (const std::size_t rest = context.total_tasks - context.tasks.size(); rest > 0) {
     text += fmt::format("{} more: ask for a narrower path, or use search.\n", rest);
   }
@@ -76,7 +103,7 @@ std::string file_heading(const FileContext& context, Millis now) {
 void fit_tasks(std::vector<TaskView>& tasks, std::size_t room, Millis now) {
   std::size_t count = 0;
   for (std::size_t used = 0; count < tasks.size(); ++count) {
-    used += task_line(tasks[count], now).size() + 3;
+    used += task_item(tasks[count], now).size();
     if (used > room) break;
   }
   tasks.resize(count);
@@ -88,10 +115,8 @@ std::string provenance(const EntryView& entry) {
     if (entry.fields[field].is_text())
       parts.push_back(fmt::format("{} {}", field, in_quotes(entry.fields[field].text(), 60)));
   }
-  for (const std::string_view field : {"answers", "supersedes"}) {
-    if (entry.fields[field].is_text())
-      parts.push_back(fmt::format("{} {}", field, short_id(entry.fields[field].text())));
-  }
+  if (entry.fields["supersedes"].is_text())
+    parts.push_back("supersedes " + short_id(entry.fields["supersedes"].text()));
   return join(parts, ", ") + ".\n";
 }
 
@@ -105,7 +130,7 @@ std::string to_text(const TaskList& list, Millis now) {
   const std::size_t next = list.offset + list.tasks.size();
   std::string text =
       fmt::format("# Tasks {} to {} of {} ({})\n", list.offset + 1, next, list.total, list.status);
-  for (const TaskView& task : list.tasks) text += fmt::format("- {}\n", task_line(task, now));
+  for (const TaskView& task : list.tasks) text += task_item(task, now);
   if (next < list.total)
     text += fmt::format("{} more: call again with offset {}.\n", list.total - next, next);
   return text;
@@ -131,7 +156,8 @@ std::string to_text(const FileContext& context, Millis now) {
   return file_heading(context, now) + page_text(context.page, Placement::alone, EntryWriter(now));
 }
 
-std::string to_text(const EntryView& entry, std::size_t offset, Millis now) {
+std::string to_text(const EntryPart& part, Millis now) {
+  const auto& [entry, offset] = part;
   std::string text = fmt::format("# {}\n", EntryWriter(now).heading(entry, Placement::alone));
   if (entry.retracted_for)
     text += fmt::format("Retracted because: {}\n", in_quotes(*entry.retracted_for, 300));

@@ -20,7 +20,7 @@ void fit(FileContext& context, Millis now);
 std::string to_text(const FileContext& context, Millis now);
 
 // One page of the entry's document, from a byte offset.
-std::string to_text(const EntryView& entry, std::size_t offset, Millis now);
+std::string to_text(const EntryPart& part, Millis now);
 
 std::string to_text(const SessionStatus& status, Millis now);
 

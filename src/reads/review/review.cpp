@@ -61,7 +61,7 @@ Timeline events_since(const State& state, Git& git, const MergeBase& base) {
   return added;
 }
 
-std::string task_item(const Viewer& viewer, TaskRef task) {
+std::string reviewed_task(const Viewer& viewer, TaskRef task) {
   const TaskView view = viewer.task(task);
   return fmt::format("- **{}** {} ({}){}\n", name_of(view.status), code_span(view.title), code_span(view.id),
                      code_lines(viewer.task_body(task), kDetailBytes));
@@ -124,7 +124,7 @@ void fill(Sections& sections, const Viewer& viewer, std::size_t room) {
       is_full[part] |= section.items.size() == section.rows.size();
       if (is_full[part]) continue;
       const std::uint32_t row = section.rows[section.rows.size() - section.items.size() - 1];
-      std::string item = static_cast<Part>(part) == Part::tasks ? task_item(viewer, TaskRef(row))
+      std::string item = static_cast<Part>(part) == Part::tasks ? reviewed_task(viewer, TaskRef(row))
                                                                 : entry_item(viewer, EventRef(row));
       is_full[part] = item.size() > room;
       if (is_full[part]) continue;

@@ -56,7 +56,8 @@ Overlap overlap_of(const std::vector<QueryWord>& first, const std::vector<QueryW
 }
 
 // Zero unless the two read alike as wholes, or the dead end holds nearly all that the new title says. The
-// more dead ends there are, the likelier one is to match by chance, so the more is asked.
+// more dead ends there are, the likelier one is to match by chance, so the more is asked. The cuts were tuned
+// on the beads tracker; docs/speed.md has the method.
 double closeness(const Overlap& whole, const Overlap& title, std::size_t dead_ends) {
   const double margin = std::min(0.06 * std::log10(static_cast<double>(dead_ends)), 0.15);
   const bool reads_alike = whole.words >= 3 && whole.cosine() >= 0.45 + margin;

@@ -6,6 +6,7 @@
 #include "src/base/json/parse.hpp"
 #include "src/base/platform/filesystem.hpp"
 #include "src/base/support/hash.hpp"
+#include "src/base/support/text.hpp"
 #include "src/store/log/read_ahead.hpp"
 
 namespace worklog {
@@ -15,6 +16,8 @@ using platform::File;
 
 constexpr std::size_t kMostListedProblems = 500;
 constexpr std::uint32_t kWindowBytes = 32 << 10;
+// Stands for a file's number while a line is only in memory.
+constexpr std::uint32_t kStaged = kNone;
 
 // A file that git replaced has a new time of birth. This catches the rest, such as an editor saving in place.
 std::uint64_t fingerprint_before(const File& file, std::uint64_t end) {
@@ -34,12 +37,25 @@ void EventLog::catch_up() {
   close();
   const std::vector<std::string> paths = list_files_();
   // Suspect until the end, so that an exception cannot leave half a replay behind.
-  if (std::exchange(is_suspect_, true) || !advance(paths)) {
+  if (std::exchange(is_suspect_, true) || !advance(paths) || staged_count_ > 0) {
     forget();
     advance(paths);
   }
+  staged_lines_.clear();
   state_.fold();
   is_suspect_ = false;
+}
+
+EventRef EventLog::stage(std::string_view line) {
+  line = trim(line);
+  if (const Verdict verdict = parser_.parse(line); verdict.kind != LineKind::event)
+    throw Error("the event could not be read back: {}", verdict.cause);
+  const auto [ref, is_new] =
+      state_.add(parser_.event(), {staged_lines_.size(), static_cast<std::uint32_t>(line.size()), kStaged});
+  staged_lines_ += line;
+  staged_count_ += is_new ? 1 : 0;
+  state_.fold();
+  return ref;
 }
 
 void EventLog::forget() {
@@ -48,6 +64,7 @@ void EventLog::forget() {
   file_numbers_.clear();
   state_ = {};
   problems_ = {};
+  staged_count_ = 0;
   ++generation_;
 }
 
@@ -140,6 +157,10 @@ bool EventLog::read_lines_before(std::uint64_t end, std::uint32_t index, const F
 
 // Of differing lines with one id, the bytewise smallest counts.
 void EventLog::settle_repeat(EventRef ref, Location location, std::uint64_t line) {
+  if (state_.events().location(ref).file == kStaged) {
+    --staged_count_;
+    return state_.relocate(ref, location);
+  }
   const std::string earlier = read_location(state_.events().location(ref));
   const std::string later = read_location(location);
   if (later == earlier) return;
@@ -176,6 +197,7 @@ Problems EventLog::problems() const {
 }
 
 std::string EventLog::read_location(Location location) {
+  if (location.file == kStaged) return staged_lines_.substr(location.offset, location.length);
   const std::string& path = files_[location.file].path;
   if (!open_ || open_->path() != path) {
     if (!platform::is_file(path)) replaced(location);
@@ -186,7 +208,7 @@ std::string EventLog::read_location(Location location) {
 
 void EventLog::replaced(Location location) {
   is_suspect_ = true;
-  throw LogReplaced(files_[location.file].path);
+  throw LogReplaced(location.file < files_.size() ? files_[location.file].path : "the log");
 }
 
 // Also leaves the event in the parser.

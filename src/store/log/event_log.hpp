@@ -48,6 +48,10 @@ class EventLog {
     window_ = {};
   }
 
+  // Folds in a line that is about to be appended. The next catch_up() finds it in its file, or else forgets
+  // it.
+  EventRef stage(std::string_view line);
+
   const State& state() const { return state_; }
   // Changes whenever an EventRef or a Symbol stops meaning what it did.
   std::uint64_t generation() const { return generation_; }
@@ -94,6 +98,8 @@ class EventLog {
     Location place;
     std::string bytes;
   } window_;
+  std::string staged_lines_;
+  std::size_t staged_count_ = 0;  // Of those that no file has shown yet.
   std::uint64_t generation_ = 0;
   bool is_suspect_ = false;
 };

@@ -75,6 +75,7 @@ std::string_view decode_text(const ArgumentSpec& argument, const Json& value) {
     case ArgumentType::paths:
       if (text.size() > 4096 || text.find('\0') != std::string_view::npos) refuse(argument, value);
       return text;
+    case ArgumentType::step_needs: return trim(text);
     default: return text;
   }
 }
@@ -83,20 +84,42 @@ bool is_blank(const Json& value) {
   return value.is_null() || (value.is_text() && trim(value.text()).empty());
 }
 
+Json decode_step(const Json& value, std::size_t number) {
+  try {
+    if (!value.is_object())
+      throw Error("it takes an object with a `title`; got {}", one_line(value.dump(), 60));
+    return decode_arguments(step_spec(), value);
+  } catch (const Error& error) {
+    throw Error("step {}: {}", number, error.what());
+  }
+}
+
 Json decode_list(const ArgumentSpec& argument, const Json& value) {
-  Json sent_as_text;
+  const auto is_need = [&](const Json& item) {
+    return argument.type == ArgumentType::step_needs && item.integer();
+  };
+  Json wrapped;
   if (value.is_text()) {
-    sent_as_text = parse_json(value.text()).value;
-    if (!sent_as_text.is_array()) sent_as_text = Json::array({value});
+    wrapped = parse_json(value.text()).value;
+    if (!wrapped.is_array()) wrapped = Json::array({value});
+  } else if (is_need(value)) {
+    wrapped = Json::array({value});
   } else if (!value.is_array()) {
     refuse(argument, value);
   }
-  const Json::Array& items = (value.is_text() ? sent_as_text : value).items();
+  const Json::Array& items = (value.is_array() ? value : wrapped).items();
   if (items.size() > limits::kListItems)
-    throw Error("`{}` has {} items; the limit is 200", argument.name, items.size());
+    throw Error("`{}` has {} items; the limit is 200{}", argument.name, items.size(),
+                argument.type == ArgumentType::steps ? ", so step 201 must go in another call" : "");
   Json list = Json::array();
   for (const Json& item : items) {
-    if (!is_blank(item)) list.push(decode_text(argument, item));
+    if (argument.type == ArgumentType::steps) {
+      list.push(decode_step(item, list.items().size() + 1));
+    } else if (is_need(item)) {
+      list.push(std::to_string(item.integer().value_or(0)));
+    } else if (!is_blank(item)) {
+      list.push(decode_text(argument, item));
+    }
   }
   return list;
 }
@@ -138,6 +161,9 @@ std::string what_it_takes(const ArgumentSpec& argument) {
     case ArgumentType::tasks: return "a list of task ids";
     case ArgumentType::entry: return "an entry id";
     case ArgumentType::path: return "a path or URL";
+    case ArgumentType::steps:
+      return "a list of steps, each `{title, body?, priority?, labels?, needs?, files?}`";
+    case ArgumentType::step_needs: return "a list of step numbers or task ids";
     default: return "a list of paths or URLs";
   }
 }
@@ -176,6 +202,10 @@ Json decode_arguments(const ToolSpec& tool, const Json& given) {
     }
   }
   return decoded;
+}
+
+bool is_step_number(std::string_view need) {
+  return std::ranges::all_of(need.substr(need.starts_with('-') ? 1 : 0), is_ascii_digit);
 }
 
 }  // namespace worklog

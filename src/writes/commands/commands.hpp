@@ -1,30 +1,31 @@
 #pragma once
 
-#include <string>
+#include "src/writes/commands/transaction.hpp"
 
-#include "src/writes/commands/draft.hpp"
+namespace worklog {
 
-// One command for each write tool. It completes the draft and returns the reply, or throws an Error to
+// A command adds a write's events to the transaction and says what came of them, or throws an Error to
 // refuse.
-namespace worklog::commands {
+using Command = Decision (*)(Transaction&, const WriteCall&);
 
-std::string create_task(const Situation& situation, Draft& draft);
-std::string edit_task(const Situation& situation, Draft& draft);
-std::string update_progress(const Situation& situation, Draft& draft);
+Command command_for(Tool tool);
 
-std::string log_entry(const Situation& situation, Draft& draft);
-std::string record_decision(const Situation& situation, Draft& draft);
-std::string log_work(const Situation& situation, Draft& draft);
-std::string report_test_run(const Situation& situation, Draft& draft);
-std::string link_pr(const Situation& situation, Draft& draft);
-std::string sync_doc(const Situation& situation, Draft& draft);
-std::string link_files(const Situation& situation, Draft& draft);
-std::string retract(const Situation& situation, Draft& draft);
+namespace commands {
 
-// Comes before any of them: makes every task and entry id in the draft whole.
-void resolve_ids(const Situation& situation, Draft& draft);
+Decision create_task(Transaction& transaction, const WriteCall& call);
+Decision edit_task(Transaction& transaction, const WriteCall& call);
+Decision update_progress(Transaction& transaction, const WriteCall& call);
+Decision plan_tasks(Transaction& transaction, const WriteCall& call);
+Decision next_task(Transaction& transaction, const WriteCall& call);
 
-// The reply to any new entry: its id, what it is and where it went.
-std::string entry_recorded(const Situation& situation, const Draft& draft, std::string_view what);
+// Serves every tool that only makes an entry.
+Decision record_entry(Transaction& transaction, const WriteCall& call);
+Decision log_entry(Transaction& transaction, const WriteCall& call);
+Decision link_files(Transaction& transaction, const WriteCall& call);
+Decision retract(Transaction& transaction, const WriteCall& call);
 
-}  // namespace worklog::commands
+// An id that no task has, from the random bits of the event that will create it.
+std::string new_task_id(const State& state, const std::string& event_id);
+
+}  // namespace commands
+}  // namespace worklog

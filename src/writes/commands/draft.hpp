@@ -1,25 +1,27 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "projections/state.hpp"
-#include "src/base/json/json.hpp"
+#include "schema/link.hpp"
+#include "src/writes/arguments/arguments.hpp"
 
 namespace worklog {
 
 // An event before it is stamped and appended.
 struct Draft {
   Tool tool = Tool::unknown;
-  Json fields;  // The tool's arguments, with every id whole.
-  std::string id;
+  Arguments arguments;  // With every id whole, and without `files`.
+  std::vector<Link> links;
+  std::string tree;
+  std::string id;  // Drawn when it is added, unless the command has drawn one.
 };
 
-// All that a command may consult. It does no I/O.
-struct Situation {
-  const State& state;
-  const State& journal;  // For entries that the briefing shows and this checkout lacks.
-  std::string_view session;
-  Millis now = 0;
+// A write as its command gets it: all that needed the disk or git is done.
+struct WriteCall {
+  Draft draft;
+  std::vector<Draft> steps;          // Further events that its arguments call for.
+  std::vector<std::string> remarks;  // On its links, for the reply.
 };
 
 }  // namespace worklog

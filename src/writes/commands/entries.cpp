@@ -1,100 +1,102 @@
+#include <algorithm>
+
 #include "schema/limits.hpp"
-#include "src/base/support/error.hpp"
 #include "src/base/support/text.hpp"
 #include "src/reads/queries/obligations.hpp"
 #include "src/reads/queries/resolve.hpp"
 #include "src/reads/queries/task_names.hpp"
+#include "src/reads/render/phrases.hpp"
 #include "src/writes/commands/commands.hpp"
 
 namespace worklog::commands {
 namespace {
 
-Kind kind_of_entry(const Situation& situation, std::string_view id) {
-  for (const State* state : {&situation.state, &situation.journal}) {
-    if (const EventRef entry = state->events().find(id); entry != kNone) return state->events()[entry].kind;
-  }
-  return Kind::none;
-}
-
-std::string place_of(const Situation& situation, const Draft& draft) {
-  if (draft.fields.has("task")) return fmt::format("on {}.", draft.fields["task"].text());
-  if (draft.fields.has("scope")) return "for all of this user's repositories.";
+std::string place_of(const Transaction& transaction, const Arguments& arguments) {
+  if (arguments.has("task")) return fmt::format("on {}.", arguments.text("task"));
+  if (arguments.has("scope")) return "for all of this user's repositories.";
   // Guessing the task could file the entry under another session's work, so the agent is only told.
-  const auto in_hand =
-      tasks_in_hand(situation.state, situation.state.events().sessions().find(situation.session));
+  const auto in_hand = tasks_in_hand(transaction.state(), transaction.session());
   if (in_hand.empty()) return "for the repository.";
   return fmt::format(
       "for the repository, on no task. This session has {} doing; pass `task` to file an entry there.",
-      task_list(situation.state, in_hand));
+      task_list(transaction.state(), in_hand));
 }
 
 }  // namespace
 
-std::string entry_recorded(const Situation& situation, const Draft& draft, std::string_view what) {
-  std::string reply = fmt::format("{} {} recorded {}", short_id(draft.id), what, place_of(situation, draft));
-  if (const std::string_view question = draft.fields["answers"].text(); !question.empty()) {
-    if (const Kind kind = kind_of_entry(situation, question); kind != Kind::question) {
-      throw Error("`answers` takes a question's id, and {} is a {} entry; to replace it, use `supersedes`",
-                  short_id(question), name_of(kind));
-    }
-    reply += fmt::format(" It answers {}.", short_id(question));
-  }
-  if (draft.fields.has("supersedes"))
-    reply += fmt::format(" It supersedes {}.", short_id(draft.fields["supersedes"].text()));
-  return reply;
+Decision record_entry(Transaction& transaction, const WriteCall& call) {
+  const Arguments& arguments = call.draft.arguments;
+  const std::string id = transaction.add(call.draft);
+  const EventIndex& events = transaction.state().events();
+  const Kind kind = events[events.find(id)].kind;
+  std::string reply =
+      fmt::format("{} {} recorded {}", short_id(id), kind == Kind::doc ? "document" : noun_for(kind),
+                  place_of(transaction, arguments));
+  if (arguments.has("answers")) reply += fmt::format(" It answers {}.", short_id(arguments.text("answers")));
+  if (arguments.has("supersedes"))
+    reply += fmt::format(" It supersedes {}.", short_id(arguments.text("supersedes")));
+  return {.reply = std::move(reply)};
 }
 
-std::string log_entry(const Situation& situation, Draft& draft) {
-  const std::string kind(draft.fields["kind"].text());
-  if (kind != "decision") return entry_recorded(situation, draft, replace_all(kind, "_", " "));
+Decision log_entry(Transaction& transaction, const WriteCall& call) {
+  if (call.draft.arguments.text("kind") != "decision") return record_entry(transaction, call);
   // Stored as record_decision would store it, so that one jq filter finds every decision.
-  const std::string body(draft.fields["body"].text());
-  if (!draft.fields.has("title"))
-    draft.fields.set("title", first_characters(first_line(body), limits::kTitleCharacters));
-  draft.tool = Tool::record_decision;
-  draft.fields.set("decision", body);
-  draft.fields.erase("kind");
-  draft.fields.erase("body");
-  return record_decision(situation, draft);
+  WriteCall decision = call;
+  const std::string_view body = call.draft.arguments.text("body");
+  Arguments& arguments = decision.draft.arguments;
+  if (!arguments.has("title"))
+    arguments.set("title", first_characters(first_line(body), limits::kTitleCharacters));
+  arguments.set("decision", body).erase("kind").erase("body");
+  decision.draft.tool = Tool::record_decision;
+  return record_entry(transaction, decision);
 }
 
-std::string record_decision(const Situation& situation, Draft& draft) {
-  return entry_recorded(situation, draft, "decision");
-}
-
-std::string log_work(const Situation& situation, Draft& draft) {
-  return entry_recorded(situation, draft, "work");
-}
-
-std::string report_test_run(const Situation& situation, Draft& draft) {
-  return entry_recorded(situation, draft, "test run");
-}
-
-std::string link_pr(const Situation& situation, Draft& draft) {
-  return entry_recorded(situation, draft, "pull request");
-}
-
-std::string sync_doc(const Situation& situation, Draft& draft) {
-  return entry_recorded(situation, draft, "document");
-}
-
-std::string link_files(const Situation& /*situation*/, Draft& draft) {
-  const Json& fields = draft.fields;
-  if (fields.has("task") == fields.has("entry"))
+Decision link_files(Transaction& transaction, const WriteCall& call) {
+  const Arguments& arguments = call.draft.arguments;
+  if (arguments.has("task") == arguments.has("entry"))
     throw Error("link_files needs either `task` or `entry`, and not both");
-  if (!fields.has("files") && !fields.has("unlink"))
+  if (call.draft.links.empty() && !arguments.has("unlink"))
     throw Error("link_files needs `files` or `unlink`, each a list of paths");
-  return fmt::format(
-      "{} has {} linked and {} unlinked.",
-      fields.has("task") ? std::string(fields["task"].text()) : short_id(fields["entry"].text()),
-      counted(fields["files"].items().size(), "file"), fields["unlink"].items().size());
+  const auto held = [&] {
+    return links_of(transaction.state(), arguments.text("task"), arguments.text("entry"));
+  };
+  const std::vector<HeldLink> before = held();
+  const EventRef event = transaction.state().events().find(transaction.add(call.draft));
+  for (const Draft& consequence : call.steps) transaction.add(consequence);
+  const std::vector<HeldLink> after = held();
+
+  std::size_t added = 0;
+  std::size_t retaken = 0;
+  for (const HeldLink& link : after) {
+    if (link.event == event)
+      ++(std::ranges::count(before, link.identity, &HeldLink::identity) == 0 ? added : retaken);
+  }
+  const std::size_t removed = before.size() + added - after.size();
+  std::vector<std::string> effects;
+  if (added > 0) effects.push_back(counted(added, "file") + " linked");
+  if (retaken > 0) effects.push_back(counted(retaken, "link") + " taken afresh");
+  if (removed > 0) effects.push_back(fmt::format("{} unlinked", removed));
+  std::string reply = fmt::format(
+      "{} {}.",
+      arguments.has("task") ? std::string(arguments.text("task")) : short_id(arguments.text("entry")),
+      effects.empty() ? "has the same links as before" : "has " + join(effects, " and "));
+  std::vector<std::string> strangers;
+  for (const std::string& identity : arguments["unlink"].texts()) {
+    const Symbol name = transaction.state().events().paths().find(identity);
+    if (std::ranges::none_of(
+            before, [&](const HeldLink& link) { return link.identity == name || link.path == name; }))
+      strangers.push_back(shown_path(identity));
+  }
+  if (!strangers.empty()) reply += fmt::format(" It was not linked to {}.", id_list(strangers));
+  return {.reply = std::move(reply)};
 }
 
-std::string retract(const Situation& situation, Draft& draft) {
-  const std::string_view id = draft.fields["entry"].text();
-  if (situation.state.standing(id, Kind::none).retracted_by != kNone)
+Decision retract(Transaction& transaction, const WriteCall& call) {
+  const std::string_view id = call.draft.arguments.text("entry");
+  if (transaction.state().standing(id, Kind::none).retracted_by != kNone)
     throw Error("{} is already retracted", short_id(id));
-  return fmt::format("{} retracted. Its line stays in the log, and only get_entry shows it.", short_id(id));
+  transaction.add(call.draft);
+  return {fmt::format("{} retracted. Its line stays in the log, and only get_entry shows it.", short_id(id))};
 }
 
 }  // namespace worklog::commands

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "schema/time.hpp"
 #include "src/writes/commands/draft.hpp"
 
 namespace worklog {
@@ -18,14 +19,8 @@ struct Envelope {
   std::optional<Millis> clock;
 };
 
-// The `clock` that the draft needs in order to sort after all that is known about its task and the entries it
-// names; nothing if its time does that already.
-std::optional<Millis> clock_for(const State& state, const Draft& draft, Millis at);
-
 // The line, newline included: meaning first, then the envelope.
 std::string event_line(const Draft& draft, Millis at, const Envelope& envelope);
-
-Json to_json(const Link& link);
 
 std::string random_event_id();
 

@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "projections/task_graph.hpp"
-#include "src/base/support/error.hpp"
 #include "src/base/support/hash.hpp"
 #include "src/base/support/quote.hpp"
 #include "src/base/support/text.hpp"
 #include "src/reads/queries/obligations.hpp"
+#include "src/reads/queries/readiness.hpp"
 #include "src/reads/queries/resolve.hpp"
 #include "src/reads/queries/task_names.hpp"
 #include "src/writes/commands/commands.hpp"
@@ -13,69 +13,123 @@
 namespace worklog::commands {
 namespace {
 
-void refuse_cycle(const State& state, TaskRef task, const Draft& draft, std::string_view field, Role role) {
-  std::vector<TaskRef> edges;
-  for (const std::string& id : draft.fields[field].texts()) edges.push_back(resolve_task(state, id));
-  const std::vector<TaskRef> cycle = cycle_through(state, task, edges, role);
-  if (!cycle.empty()) throw Error("`{}` would form a cycle: {}", field, task_path(state, cycle));
+// As many as a plan can have, at twelve bytes each.
+constexpr std::size_t kMostNamedTasks = 200;
+
+// A field of a task as the state has it, in the form of edit_task's argument.
+Json present_value(const Transaction& transaction, TaskRef task, const ArgumentSpec& field) {
+  const State& state = transaction.state();
+  const Task& found = state.tasks()[task];
+  if (field.role == Role::need || field.role == Role::parent)
+    return Json::array_of(task_ids(state, edges_from(state, task, *field.role)));
+  if (field.role == Role::label)
+    return Json::array_of(transaction.log().fields(found.labels)[field.name].texts());
+  if (field.type == ArgumentType::choice) return name_of(found.priority);
+  return transaction.log()
+      .fields(field.type == ArgumentType::title ? found.title : found.body)[field.name]
+      .text();
 }
 
-std::string rival_warning(const Situation& situation, TaskRef task) {
-  const EventIndex& events = situation.state.events();
-  const EventRef rival =
-      rival_at_work(situation.state, events.sessions().find(situation.session), task, situation.now);
+std::string rival_warning(const Transaction& transaction, TaskRef task) {
+  const EventIndex& events = transaction.state().events();
+  const EventRef rival = rival_at_work(transaction.state(), transaction.session(), task, transaction.now());
   if (rival == kNone) return {};
   const std::string_view author = events.authors()[events.context(rival).author];
   return fmt::format(
       "\nWarning: another session{} has this task doing, wrote on it {} min ago and has not handed off.",
       author.empty() ? "" : " (" + in_quotes(author, 40) + ")",
-      std::max<Millis>(situation.now - events[rival].at, 0) / kMinute);
+      std::max<Millis>(transaction.now() - events[rival].at, 0) / kMinute);
+}
+
+std::string effects_of_closing(const State& state, TaskRef task, bool was_open, Millis now) {
+  std::string text;
+  std::vector<TaskRef> freed = was_open ? dependents_of(state, task) : std::vector<TaskRef>();
+  std::erase_if(freed, [&](TaskRef other) { return !is_ready(state, other, now); });
+  if (!freed.empty()) text += fmt::format(" Now ready: {}.", task_list(state, freed, kMostNamedTasks));
+  if (const std::vector<TaskRef> steps = open_steps(state, task); !steps.empty())
+    text += fmt::format(" Its steps that are still open: {}.", task_list(state, steps, kMostNamedTasks));
+  const TaskRef parent = parent_of(state, task);
+  if (was_open && state.has_task(parent) && state.tasks()[parent].is_open() &&
+      open_steps(state, parent).empty())
+    text += fmt::format(" It was the last open step of {}.", state.task_id(parent));
+  return text;
 }
 
 }  // namespace
 
-std::string create_task(const Situation& situation, Draft& draft) {
-  std::string id = draft.id;  // Its random bits serve for the task as well.
+std::string new_task_id(const State& state, const std::string& event_id) {
+  std::string id = event_id;
   do {
     id = format_task_id(hash_bytes(id));
-  } while (situation.state.events().find_task(id) != kNone);
-  draft.fields.set("task", id);
-  return fmt::format("{} created ({}).", id,
-                     draft.fields.has("status") ? draft.fields["status"].text() : "todo");
+  } while (state.events().find_task(id) != kNone);
+  return id;
 }
 
-std::string edit_task(const Situation& situation, Draft& draft) {
-  std::vector<std::string_view> changed;
-  for (const auto& [name, value] : draft.fields.members()) {
-    if (name != "task") changed.emplace_back(name);
+Decision create_task(Transaction& transaction, const WriteCall& call) {
+  Draft draft = call.draft;
+  draft.id = random_event_id();
+  const std::string task = new_task_id(transaction.state(), draft.id);
+  draft.arguments.set("task", task);
+  transaction.add(std::move(draft));
+  const State& state = transaction.state();
+  return {fmt::format("{} created ({}).", task, name_of(state.tasks()[resolve_task(state, task)].status))};
+}
+
+Decision edit_task(Transaction& transaction, const WriteCall& call) {
+  const State& state = transaction.state();
+  const Arguments& arguments = call.draft.arguments;
+  const TaskRef task = resolve_task(state, arguments.text("task"));
+  std::vector<std::pair<const ArgumentSpec*, std::string>> earlier;
+  for (const ArgumentSpec& field : spec_of(Tool::edit_task).arguments) {
+    if (field.name == "task" || !arguments.json().has(field.name)) continue;
+    earlier.emplace_back(&field, present_value(transaction, task, field).dump());
+    if (!field.role || !field.holds_ids()) continue;
+    std::vector<TaskRef> edges;
+    for (const std::string& id : arguments.json()[field.name].texts())
+      edges.push_back(resolve_task(state, id));
+    if (const std::vector<TaskRef> cycle = cycle_through(state, task, edges, *field.role); !cycle.empty())
+      throw Error("`{}` would form a cycle: {}", field.name, task_path(state, cycle));
   }
-  if (changed.empty()) {
+  if (earlier.empty() && call.draft.links.empty()) {
     throw Error(
         "edit_task needs a change: `title` (not empty), `body`, `priority`, `labels`, `needs`, `parent` or "
         "`files`");
   }
-  const TaskRef task = resolve_task(situation.state, draft.fields["task"].text());
-  refuse_cycle(situation.state, task, draft, "needs", Role::need);
-  refuse_cycle(situation.state, task, draft, "parent", Role::parent);
-  return fmt::format("{} edited: {}.", situation.state.task_id(task), join(changed, ", "));
+  const bool was_ready = is_ready(state, task, transaction.now());
+  transaction.add(call.draft);
+
+  std::vector<std::string_view> changed;
+  for (const auto& [field, value] : earlier) {
+    if (present_value(transaction, task, *field).dump() != value) changed.push_back(field->name);
+  }
+  if (!call.draft.links.empty()) changed.emplace_back("files");
+  if (changed.empty())
+    return {fmt::format("{} is unchanged: it had those values already.", state.task_id(task))};
+  return {fmt::format("{} edited: {}.{}", state.task_id(task), join(changed, ", "),
+                      !was_ready && is_ready(state, task, transaction.now()) ? " It is now ready." : "")};
 }
 
-std::string update_progress(const Situation& situation, Draft& draft) {
-  if (!draft.fields.has("task")) return entry_recorded(situation, draft, "progress");
-  const State& state = situation.state;
-  const TaskRef task = resolve_task(state, draft.fields["task"].text());
-  const Status status = status_named(draft.fields["status"].text());
-  std::string reply = fmt::format("{} is {} {}.", state.task_id(task),
-                                  state.tasks()[task].status == status ? "still" : "now", name_of(status));
-  if (draft.fields.has("summary")) {
-    reply += fmt::format(" The summary is entry {}.", short_id(draft.id));
+Decision update_progress(Transaction& transaction, const WriteCall& call) {
+  const Arguments& arguments = call.draft.arguments;
+  if (!arguments.has("task")) return record_entry(transaction, call);
+  const State& state = transaction.state();
+  const TaskRef task = resolve_task(state, arguments.text("task"));
+  const Status before = state.tasks()[task].status;
+  const Status status = status_named(arguments.text("status"));
+  const std::string warning = rival_warning(transaction, task);
+  const std::string id = transaction.add(call.draft);
+
+  std::string reply =
+      fmt::format("{} is {} {}.", state.task_id(task), before == status ? "still" : "now", name_of(status));
+  if (arguments.has("summary")) {
+    reply += fmt::format(" The summary is entry {}.", short_id(id));
   } else if (is_closed(status)) {
     reply += " It has no summary: add one, or a handoff, to say how it ended.";
   }
-  if (const auto needs = open_needs(state, task); status == Status::doing && !needs.empty()) {
+  if (is_closed(status)) reply += effects_of_closing(state, task, !is_closed(before), transaction.now());
+  if (const auto needs = open_needs(state, task); status == Status::doing && !needs.empty())
     reply += fmt::format(" It needs {}, still open.", task_list(state, needs));
-  }
-  return reply + rival_warning(situation, task);
+  return {reply + warning};
 }
 
 }  // namespace worklog::commands

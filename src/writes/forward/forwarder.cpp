@@ -1,8 +1,10 @@
 #include "src/writes/forward/forwarder.hpp"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "schema/limits.hpp"
+#include "schema/tools.hpp"
 #include "src/base/json/parse.hpp"
 #include "src/base/platform/filesystem.hpp"
 #include "src/base/platform/system.hpp"
@@ -30,27 +32,23 @@ Json read_json(const std::string& path) {
 // Sorts as the log does.
 std::string outbox_name(const Json& event) {
   const Millis order = event["clock"].integer().value_or(parse_instant(event["at"].text()).value_or(0));
-  return fmt::format("{:020}-{}.json", order, file_name_for(event["id"].text()));
-}
-
-// With these tools the latest call wins, so an earlier one is never what a call repeats.
-bool depends_on_order(Tool tool) {
-  return tool == Tool::update_progress || tool == Tool::edit_task || tool == Tool::link_files ||
-         tool == Tool::report_test_run;
+  const std::string_view id = event["id"].text();
+  return fmt::format("{:020}-{}.json", order, parse_uuid(id) ? std::string(id) : file_name_for(id));
 }
 
 // Where a call whose forwarding failed is remembered.
 std::string memo_name(const Call& call) {
-  const std::string_view arguments = depends_on_order(call.tool) ? std::string_view() : call.arguments;
+  const std::string_view arguments =
+      spec_of(call.tool).meaning.latest_wins ? std::string_view() : call.arguments;
   return "forward/failed-" +
-         file_name_for(fmt::format("{}\n{}\n{}", call.session, static_cast<int>(call.tool), arguments));
+         file_name_for(fmt::format("{}\n{}\n{}", call.session, spec_of(call.tool).name, arguments));
 }
 
 }  // namespace
 
-std::vector<std::string> Forwarder::waiting_names(std::string_view except) const {
+std::vector<std::string> Forwarder::waiting_names(const std::vector<std::string>& except) const {
   std::vector<std::string> names = platform::names_in(folder_.local("outbox"));
-  std::erase(names, except);
+  std::erase_if(names, [&](const std::string& name) { return std::ranges::count(except, name) > 0; });
   if (names.empty()) return names;
   // What git tracks came with the clone, and a stranger's events must not go out under this user's key.
   const std::string outbox = platform::real_path(folder_.local("outbox")).value_or("");
@@ -81,9 +79,10 @@ Delivery Forwarder::send(Json event, Millis deadline) {
   return delivery;
 }
 
-Forwarder::Progress Forwarder::send_waiting(std::string_view before_name, std::optional<Millis> deadline) {
+Forwarder::Progress Forwarder::send_waiting(const std::vector<std::string>& except,
+                                            std::optional<Millis> deadline) {
   Progress progress;
-  for (const std::string& name : waiting_names(before_name)) {
+  for (const std::string& name : waiting_names(except)) {
     const std::string path = folder_.writable_local("outbox/" + name);
     std::optional<File> file;
     try {
@@ -111,33 +110,43 @@ Forwarder::Progress Forwarder::send_waiting(std::string_view before_name, std::o
 
 Forwarder::Progress Forwarder::push() { return send_waiting({}, std::nullopt); }
 
-Reply Forwarder::forward(const Call& call, const std::string& line, const std::string& reply) {
+Reply Forwarder::forward(const Call& call, const std::string& lines, const std::string& reply) {
   const Millis deadline = platform::steady_now() + kPatience;
   Delivery delivery;
   std::string remarks;
   try {
-    const Json event = parse_json(line).value;
-    const std::string name = outbox_name(event);
-    const File file(folder_.writable_local("outbox/" + name), File::Mode::append);
-    platform::lock_within(file, kSecond);
-    file.truncate(0);
-    file.append(line);
+    std::vector<std::pair<Json, File>> own;
+    std::vector<std::string> names;
+    for (const std::string_view line : split(lines, '\n')) {
+      Json event = parse_json(line).value;
+      File file(folder_.writable_local("outbox/" + names.emplace_back(outbox_name(event))),
+                File::Mode::append);
+      platform::lock_within(file, kSecond);
+      file.truncate(0);
+      file.append(line);
+      own.emplace_back(std::move(event), std::move(file));
+    }
 
-    const Progress earlier = send_waiting(name, deadline);
+    const Progress earlier = send_waiting(names, deadline);
     if (!earlier.refusals.empty()) {
       remarks = fmt::format("\n{} will not be sent again, such as {}",
                             counted(earlier.refusals.size(), "earlier event"), earlier.refusals[0]);
     }
-    delivery = earlier.failure.empty() ? send(event, deadline)
-                                       : Delivery{.outcome = failed, .cause = earlier.failure};
-    if (delivery.outcome == failed) {
-      file.sync();
-    } else {
-      platform::remove_path(file.path());
+    delivery = {.outcome = earlier.failure.empty() ? delivered : failed, .cause = earlier.failure};
+    for (const auto& [event, file] : own) {
+      // The call's outcome is its worst event's. After a failure the rest wait, and so stay in order.
+      if (delivery.outcome != failed) {
+        if (Delivery sent = send(event, deadline); sent.outcome != delivered) delivery = std::move(sent);
+      }
+      if (delivery.outcome == failed) {
+        file.sync();
+      } else {
+        platform::remove_path(file.path());
+      }
     }
     if (delivery.outcome == delivered) return {.text = reply + remarks};
     const Json memo =
-        Json::object({{"arguments", call.arguments}, {"at", call.at}, {"line", line}, {"reply", reply}});
+        Json::object({{"arguments", call.arguments}, {"at", call.at}, {"line", lines}, {"reply", reply}});
     platform::replace_file(folder_.writable_local(memo_name(call)), memo.dump(),
                            platform::Durability::scratch);
   } catch (const Error& error) {
@@ -157,11 +166,12 @@ std::optional<Reply> Forwarder::repeat(const Call& call, const State& state) {
   const Json memo = read_json(folder_.local(memo_name(call)));
   if (memo.is_null()) return std::nullopt;
   platform::remove_path(folder_.writable_local(memo_name(call)));
-  const std::string line(memo["line"].text());
+  const std::string lines(memo["line"].text());
   const bool is_repeat = memo["arguments"].text() == call.arguments &&
                          call.at - memo["at"].integer().value_or(0) < kRepeatWindow;
-  if (!is_repeat || state.events().find(parse_json(line).value["id"].text()) == kNone) return std::nullopt;
-  return forward(call, line, std::string(memo["reply"].text()));
+  if (!is_repeat || state.events().find(parse_json(first_line(lines)).value["id"].text()) == kNone)
+    return std::nullopt;
+  return forward(call, lines, std::string(memo["reply"].text()));
 }
 
 }  // namespace worklog

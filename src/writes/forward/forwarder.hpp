@@ -27,8 +27,8 @@ class Forwarder {
   Forwarder(const LogFolder& folder, Git& git, Receiver receiver)
       : folder_(folder), git_(git), receiver_(std::move(receiver)) {}
 
-  // Sends what waits and then this event, all within five seconds. `reply` is what the write had to say.
-  Reply forward(const Call& call, const std::string& line, const std::string& reply);
+  // Sends what waits and then these events, all within five seconds. `reply` is what the write had to say.
+  Reply forward(const Call& call, const std::string& lines, const std::string& reply);
 
   // If this call repeats one whose forwarding failed, sends that event again and gives the reply.
   std::optional<Reply> repeat(const Call& call, const State& state);
@@ -41,11 +41,11 @@ class Forwarder {
   // Sends all that waits, with five seconds for each.
   Progress push();
 
-  std::size_t waiting() const { return waiting_names({}).size(); }
+  std::size_t waiting() const { return waiting_names().size(); }
 
  private:
-  std::vector<std::string> waiting_names(std::string_view except) const;
-  Progress send_waiting(std::string_view before_name, std::optional<Millis> deadline);
+  std::vector<std::string> waiting_names(const std::vector<std::string>& except = {}) const;
+  Progress send_waiting(const std::vector<std::string>& except, std::optional<Millis> deadline);
   Delivery send(Json event, Millis deadline);
 
   const LogFolder& folder_;

@@ -39,7 +39,8 @@ struct ImportPlan {
   bool is_all_refused = false;
 };
 
-ImportPlan plan_import(const BeadsFile& file, const State& state);
+// `own_key` is the key for forwarding, which is redacted like any credential.
+ImportPlan plan_import(const BeadsFile& file, const State& state, const std::string& own_key = {});
 
 std::string to_text(const ImportPlan& plan);
 

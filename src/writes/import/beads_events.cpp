@@ -58,8 +58,13 @@ Json priority_of(const Json& issue) {
 // Makes the events of one record, or throws if the record is not fit to import.
 class Converter {
  public:
-  Converter(const Json& issue, const IsImported& is_imported, Remarks& remarks)
-      : issue_(issue), id_(issue["id"].text()), is_imported_(is_imported), remarks_(remarks) {}
+  Converter(const Json& issue, const IsImported& is_imported, Remarks& remarks,
+            const std::string& own_key = {})
+      : issue_(issue),
+        id_(issue["id"].text()),
+        is_imported_(is_imported),
+        remarks_(remarks),
+        redactor_(own_key) {}
 
   std::vector<ImportedEvent> convert() {
     // Taking the present for a missing date would make clones disagree.
@@ -130,10 +135,10 @@ class Converter {
 
   void add(Tool tool, std::string_view name, Millis at, std::string_view author, const Json& arguments) {
     Draft draft{.tool = tool,
-                .fields = redactor_.clean(decode_arguments(spec_of(tool), arguments)),
+                .arguments = Arguments(redactor_.clean(decode_arguments(spec_of(tool), arguments))),
                 .id = format_uuid(derived_uuid(fmt::format("{}\n{}", source_of(id_), name)))};
     if (!ids_.insert(draft.id).second) return;
-    draft.fields.set("task", task_for(id_));
+    draft.arguments.set("task", task_for(id_));
     Envelope envelope{.author = std::string(first_characters(author, 200)), .source = source_of(id_)};
     if (!events_.empty() && at <= events_.front().at && at >= 0) envelope.clock = events_.front().at + 1;
     events_.push_back({.at = at, .id = draft.id, .line = event_line(draft, at, envelope)});
@@ -169,7 +174,7 @@ std::set<std::string_view> fit_records(const BeadsFile& file, ImportPlan& plan) 
 
 }  // namespace
 
-ImportPlan plan_import(const BeadsFile& file, const State& state) {
+ImportPlan plan_import(const BeadsFile& file, const State& state, const std::string& own_key) {
   ImportPlan plan{.skipped = file.skipped};
   const std::set<std::string_view> fit = fit_records(file, plan);
   const IsImported is_imported = [&](std::string_view id) {
@@ -179,7 +184,7 @@ ImportPlan plan_import(const BeadsFile& file, const State& state) {
   for (const std::string_view id : fit) {
     Remarks remarks;
     std::vector<ImportedEvent> events =
-        Converter(file.records.find(id)->second.issue, is_imported, remarks).convert();
+        Converter(file.records.find(id)->second.issue, is_imported, remarks, own_key).convert();
     std::erase_if(events, [&](const ImportedEvent& event) { return state.events().find(event.id) != kNone; });
     ++(events.empty() ? plan.already_imported : plan.imported);
     if (events.empty()) continue;

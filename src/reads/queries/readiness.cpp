@@ -1,0 +1,97 @@
+#include "src/reads/queries/readiness.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "projections/task_graph.hpp"
+#include "src/base/support/text.hpp"
+
+namespace worklog {
+namespace {
+
+Obstacle obstacle_to(const State& state, TaskRef task, Millis /*now*/) {
+  const Status status = state.tasks()[task].status;
+  if (status != Status::todo) return status == Status::doing ? Obstacle::doing : Obstacle::blocked;
+  return open_needs(state, task).empty() ? Obstacle::none : Obstacle::open_needs;
+}
+
+using StepsByParent = std::unordered_map<TaskRef, std::vector<TaskRef>>;
+
+// Its steps, theirs, and so on.
+std::vector<bool> descendants_of(TaskRef ancestor, StepsByParent steps, std::size_t task_count) {
+  std::vector<bool> is_below(task_count);
+  for (std::vector<TaskRef> pending{ancestor}; !pending.empty();) {
+    const auto own = steps.extract(pending.back());  // Taken out, so that a cycle ends.
+    pending.pop_back();
+    if (!own) continue;
+    for (const TaskRef step : own.mapped()) is_below[step] = true;
+    pending.insert(pending.end(), own.mapped().begin(), own.mapped().end());
+  }
+  return is_below;
+}
+
+}  // namespace
+
+std::string_view phrase_for(Obstacle obstacle) {
+  switch (obstacle) {
+    case Obstacle::doing: return "doing";
+    case Obstacle::blocked: return "blocked";
+    case Obstacle::open_needs: return "waiting for a need";
+    case Obstacle::open_steps: return "with open steps";
+    case Obstacle::none: break;
+  }
+  return "ready";
+}
+
+bool is_ready(const State& state, TaskRef task, Millis now) {
+  return state.tasks()[task].is_open() && obstacle_to(state, task, now) == Obstacle::none;
+}
+
+bool has_label(const State& state, TaskRef task, std::string_view label) {
+  return std::ranges::any_of(
+      state.events().references(state.tasks()[task].labels), [&](const Reference& reference) {
+        return reference.role == Role::label &&
+               ascii_lower(trim(state.events().labels()[reference.target])) == ascii_lower(trim(label));
+      });
+}
+
+std::vector<TaskRef> open_steps(const State& state, TaskRef task) {
+  std::vector<TaskRef> steps = children_of(state, task);
+  std::erase_if(steps, [&](TaskRef step) { return !state.tasks()[step].is_open(); });
+  return steps;
+}
+
+Pick pick_next(const State& state, std::string_view label, TaskRef ancestor, Millis now) {
+  const TaskIndex& tasks = state.tasks();
+  StepsByParent steps;
+  for (const TaskRef task : tasks.linked()) {
+    if (const TaskRef parent = parent_of(state, task); parent != kNone) steps[parent].push_back(task);
+  }
+  const auto has_open_steps = [&](TaskRef task) {
+    const auto own = steps.find(task);
+    return own != steps.end() &&
+           std::ranges::any_of(own->second, [&](TaskRef step) { return tasks[step].is_open(); });
+  };
+  const auto comes_first = [&](TaskRef a, TaskRef b) {
+    return tasks[a].priority != tasks[b].priority ? tasks[a].priority < tasks[b].priority
+                                                  : was_made_before(state, a, b);
+  };
+  const std::vector<bool> is_below =
+      ancestor == kNone ? std::vector(tasks.size(), true) : descendants_of(ancestor, steps, tasks.size());
+
+  Pick pick;
+  for (TaskRef task{0}; task < tasks.size(); ++task) {
+    if (!is_below[task] || !tasks[task].is_open() || (!label.empty() && !has_label(state, task, label)))
+      continue;
+    Obstacle obstacle = obstacle_to(state, task, now);
+    if (obstacle == Obstacle::none && has_open_steps(task)) obstacle = Obstacle::open_steps;
+    if (obstacle != Obstacle::none) {
+      ++pick.passed_over[obstacle];
+    } else if (pick.task == kNone || comes_first(task, pick.task)) {
+      pick.task = task;
+    }
+  }
+  return pick;
+}
+
+}  // namespace worklog

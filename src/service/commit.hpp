@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "src/service/request.hpp"
+#include "src/writes/commands/transaction.hpp"
+#include "src/writes/forward/forwarder.hpp"
+
+namespace worklog {
+
+struct Commit {
+  Workspace& workspace;
+  Repository* repository = nullptr;  // Null for the user's own log.
+  Caller caller;
+  std::optional<Call> forwarded;  // The call to forward the events as. Without one they stay here.
+};
+
+// The one way in which records reach a log. It locks, catches up, lets `decide` add events, appends them with
+// one write and one sync, and copies them to the journal. Then it lets go, completes the reply and forwards.
+// If `decide` throws, nothing is stored.
+Reply commit(const Commit& target, const std::function<Decision(Transaction&)>& decide);
+
+// Nothing unless the user has named a receiver.
+std::optional<Forwarder> forwarder_for(const Workspace& workspace, Repository& repository);
+
+}  // namespace worklog

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/reads/queries/viewer.hpp"
+#include "src/writes/commands/draft.hpp"
+
+namespace worklog {
+
+struct LinkingPlace {
+  const Viewer& viewer;
+  const std::string& working_folder;
+  bool is_users_own = false;  // Such a rule holds in every repository, so its paths are from none.
+};
+
+// Turns a draft's `files`, `path`, `unlink` and prose into links. `inherited` are taken afresh. What the
+// reply should say of it goes to the call's remarks.
+void add_links(const LinkingPlace& place, const ToolSpec& tool, const std::vector<Link>& inherited,
+               Draft& draft, WriteCall& call);
+
+}  // namespace worklog

@@ -1,0 +1,35 @@
+#include "src/service/report.hpp"
+
+#include "src/reads/queries/period.hpp"
+
+namespace worklog {
+namespace {
+
+Report make_report(const Request& request, std::size_t most_tasks, std::size_t most_highlights) {
+  const Arguments& arguments = request.arguments;
+  const Stretch window =
+      window_for(arguments["period"].text(), arguments["from"].text(), arguments["to"].text(), request.now);
+  std::vector<std::string> skipped;
+  std::vector<ReportSource> sources;
+  for (Repository* repository : request.repositories(skipped)) {
+    sources.push_back(
+        {repository->view(), &repository->receipts.waiting().state(), request.label_of(*repository)});
+    if (const std::uint64_t lines = repository->ledger.log.problems().total; lines > 0) {
+      skipped.push_back(fmt::format("{} of a log (see `worklog verify`)", counted(lines, "line")));
+    }
+  }
+  Report report = activity_report(
+      sources, {window, std::string(arguments["author"].text()), request.now, most_tasks, most_highlights});
+  report.warnings = std::move(skipped);
+  return report;
+}
+
+}  // namespace
+
+Report read_report(const Request& request) { return make_report(request, 300, 0); }
+
+std::string report_page(const Request& request) {
+  return to_html(make_report(request, 200, 100), request.now);
+}
+
+}  // namespace worklog

@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <charconv>
+
+#include "projections/task_graph.hpp"
+#include "src/base/support/quote.hpp"
+#include "src/base/support/text.hpp"
+#include "src/reads/queries/readiness.hpp"
+#include "src/reads/queries/resolve.hpp"
+#include "src/reads/render/text_views.hpp"
+#include "src/writes/commands/commands.hpp"
+
+namespace worklog::commands {
+namespace {
+
+// The lines of a plan share one instant, so ids that ascend put them in order with no `clock`.
+void draw_ids(const State& state, std::vector<Draft>& drafts) {
+  std::vector<std::string> ids(drafts.size());
+  std::ranges::generate(ids, random_event_id);
+  std::ranges::sort(ids);
+  for (std::size_t index = 0; index < drafts.size(); ++index) {
+    drafts[index].id = ids[index];
+    drafts[index].arguments.set("task", new_task_id(state, ids[index]));
+  }
+}
+
+// Replaces the numbers among a step's needs with ids. True if one of them is not of an earlier step.
+bool resolve_numbers(std::span<Draft> steps, std::size_t index) {
+  bool looks_ahead = false;
+  std::vector<std::string> needs;
+  for (std::string need : steps[index].arguments["needs"].texts()) {
+    if (is_step_number(need)) {
+      std::size_t number = 0;
+      std::from_chars(need.data(), need.data() + need.size(), number);
+      if (number < 1 || number > steps.size()) {
+        throw Error("step {}: `needs` names step {}, and the steps are numbered 1 to {}", index + 1,
+                    one_line(need, 20), steps.size());
+      }
+      looks_ahead |= number > index;
+      need = steps[number - 1].arguments.text("task");
+    }
+    if (std::ranges::count(needs, need) == 0) needs.push_back(std::move(need));
+  }
+  if (!needs.empty()) steps[index].arguments.set("needs", Json::array_of(needs));
+  return looks_ahead;
+}
+
+void refuse_cycle_through(const State& state, const std::vector<TaskRef>& steps, std::size_t index) {
+  std::vector<std::string> path;
+  for (const TaskRef task :
+       cycle_through(state, steps[index], edges_from(state, steps[index], Role::need), Role::need))
+    path.push_back(fmt::format("step {}", std::ranges::find(steps, task) - steps.begin() + 1));
+  if (!path.empty()) throw Error("step {}: `needs` would form a cycle: {}", index + 1, join(path, " -> "));
+}
+
+std::string why_nothing(const Pick& pick, const Arguments& arguments) {
+  std::string scope;
+  if (arguments.has("label")) scope += " with the label " + in_quotes(arguments.text("label"), 60);
+  if (arguments.has("parent")) scope += fmt::format(" under {}", arguments.text("parent"));
+  if (pick.passed_over.empty()) return fmt::format("Nothing to take: there is no open task{}.", scope);
+  std::vector<std::string> reasons;
+  reasons.reserve(pick.passed_over.size());
+  for (const auto& [obstacle, count] : pick.passed_over)
+    reasons.push_back(fmt::format("{} {}", count, phrase_for(obstacle)));
+  return fmt::format("Nothing to take. Of the open tasks{}: {}. list_tasks shows them.", scope,
+                     join(reasons, ", "));
+}
+
+}  // namespace
+
+Decision plan_tasks(Transaction& transaction, const WriteCall& call) {
+  const Arguments& arguments = call.draft.arguments;
+  const bool has_new_parent = arguments.has("title");
+  if (has_new_parent && arguments.has("parent"))
+    throw Error("plan_tasks takes either `title`, for a new parent, or `parent`, and not both");
+  if (!has_new_parent && (arguments.has("body") || !call.draft.links.empty()))
+    throw Error("`body` and `files` are a new parent's, so they need `title`");
+
+  const State& state = transaction.state();
+  std::vector<Draft> drafts = call.steps;
+  if (has_new_parent)
+    drafts.insert(drafts.begin(),
+                  {.tool = Tool::create_task, .arguments = arguments, .links = call.draft.links});
+  draw_ids(state, drafts);
+  const std::string parent(has_new_parent ? drafts.front().arguments.text("task") : arguments.text("parent"));
+  const std::span<Draft> steps = std::span(drafts).last(call.steps.size());
+  std::vector<std::size_t> looking_ahead;  // Every cycle has one of these on it.
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    if (resolve_numbers(steps, index)) looking_ahead.push_back(index);
+    if (!parent.empty()) steps[index].arguments.set("parent", parent);
+  }
+
+  for (const Draft& draft : drafts) transaction.add(draft);
+  std::vector<TaskRef> made;
+  for (const Draft& step : steps) made.push_back(resolve_task(state, step.arguments.text("task")));
+  for (const std::size_t index : looking_ahead) refuse_cycle_through(state, made, index);
+
+  const std::string count = counted(made.size(), parent.empty() ? "task" : "step");
+  std::string reply = count + " created.";
+  if (!parent.empty())
+    reply = fmt::format("{} {} {}.", parent, has_new_parent ? "created, with" : "has a further", count);
+  for (std::size_t index = 0; index < made.size(); ++index) {
+    reply += fmt::format("\n{}. {}{}", index + 1, state.task_id(made[index]),
+                         is_ready(state, made[index], transaction.now()) ? " ready" : "");
+  }
+  return {reply + "\nnext_task takes the first that is ready."};
+}
+
+Decision next_task(Transaction& transaction, const WriteCall& call) {
+  const State& state = transaction.state();
+  const Arguments& arguments = call.draft.arguments;
+  const Pick pick = pick_next(state, arguments.text("label"),
+                              state.events().find_task(arguments.text("parent")), transaction.now());
+  if (pick.task == kNone) return {why_nothing(pick, arguments)};
+
+  const std::string id(state.task_id(pick.task));
+  transaction.add(
+      {.tool = Tool::update_progress, .arguments = Arguments().set("task", id).set("status", "doing")});
+  const auto as_get_task_would = [id, now = transaction.now()](const Viewer& viewer) {
+    TaskDetail detail = task_detail(viewer, resolve_task(viewer.state(), id), 0, now);
+    fit(detail, now);
+    return "\n" + to_text(detail, now);
+  };
+  return {.reply = id + " is now doing.", .afterwords = {as_get_task_would}};
+}
+
+}  // namespace worklog::commands
