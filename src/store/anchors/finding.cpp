@@ -164,8 +164,9 @@ std::optional<Place> Contest::winner() const {
 
 std::optional<Place> find_renamed(const Anchor& anchor, const Source& source) {
   if (anchor.symbol.empty()) return std::nullopt;
-  return find_alike(anchor, source, kRenamed,
-                    [&](const Definition& one) { return one.name() != bare_name(anchor.symbol); });
+  return find_alike(anchor, source, kRenamed, [&](const Definition& one) {
+    return one.name() != bare_name(anchor.symbol) && !anchor.symbol.starts_with(one.symbol + ".");
+  });
 }
 
 std::optional<Place> find_again(const Anchor& anchor, const Source& source, const std::string& symbol) {
@@ -176,6 +177,8 @@ std::optional<Place> find_again(const Anchor& anchor, const Source& source, cons
       place && (bare_name(symbol) == bare_name(anchor.symbol) || place->score >= kRelated);
   return is_plausible ? place : std::nullopt;
 }
+
+bool is_alike(const Place& place) { return place.score >= kAlike; }
 
 bool is_beyond_doubt(const Place& place) { return place.score >= kCertain; }
 

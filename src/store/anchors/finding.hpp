@@ -52,6 +52,7 @@ std::optional<Place> find_renamed(const Anchor& anchor, const Source& source);
 // Under the symbol that it was last seen with, which is believed only if the code bears it out.
 std::optional<Place> find_again(const Anchor& anchor, const Source& source, const std::string& symbol);
 
+bool is_alike(const Place& place);
 // Whether no further search could give a better place.
 bool is_beyond_doubt(const Place& place);
 

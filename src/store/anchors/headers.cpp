@@ -1,5 +1,7 @@
 #include "src/store/anchors/headers.hpp"
 
+#include "src/store/anchors/outline.hpp"
+
 namespace worklog::anchors {
 namespace {
 
@@ -8,7 +10,7 @@ constexpr std::size_t kLongestGenerics = 200;
 // These lead brackets as a function's name does.
 bool is_control_word(const Code& code, std::size_t at) {
   return code.is_any(at, {"if", "else", "for", "foreach", "while", "switch", "case", "return", "function",
-                          "new", "throw", "await", "constexpr", "sizeof", "synchronized", "try"});
+                          "new", "throw", "await", "sizeof", "try"});
 }
 
 bool is_capitals(std::string_view word) {
@@ -161,11 +163,11 @@ std::size_t add_qualifiers(const Code& code, std::size_t before, std::string& na
     name.insert(0, "~");
     --before;
   }
-  while (code[before].text == "::") {
+  while (code.is_any(before, {"::", "."})) {
     std::size_t owner = before - 1;
     for (int depth = 0; code[owner].text == ">" || (depth > 0 && !code[owner].text.empty()); --owner)
       depth += static_cast<int>(code[owner].text == ">") - static_cast<int>(code[owner].text == "<");
-    if (!code[owner].is_word) break;
+    if (!code[owner].is_word || name.size() > kLongestSymbol) break;
     name.insert(0, std::string(code[owner].text) + ".");
     before = owner - 1;
   }
@@ -192,7 +194,7 @@ std::optional<Header> typed_function(const Code& code, std::size_t at, bool is_i
   const bool has_type = code[before].is_word || code.is_any(before, {">", "]", "*", "&"});
   if (is_in_function && code.language().layout == Layout::semicolons &&
       (!has_type || code.is_any(trailer, {":", "->"}) ||
-       code.is_any(at, {"using", "lock", "when", "catch"}))) {
+       code.is_any(at, {"using", "lock", "when", "catch", "synchronized"}))) {
     return std::nullopt;
   }
   return Header{.name = std::move(name)};
@@ -225,7 +227,8 @@ std::optional<Header> header_at(const Code& code, std::size_t at, bool is_in_fun
   const Language& language = code.language();
   const Token& word = code[at];
   if (!word.is_word || is_ascii_digit(word.text[0])) return std::nullopt;
-  if (word.parent != kNoToken && code[word.parent].text != "{") return std::nullopt;
+  const Token& bracket = code[word.parent];
+  if (bracket.partner != kNoToken && bracket.text != "{") return std::nullopt;
   if (word.starts_line || !code.is_any(at - 1, {".", "::", "->"})) {
     std::optional<Header> header;
     if (code.is_any(at, language.functions)) header = function_by_keyword(code, at);

@@ -33,7 +33,7 @@ class Code {
   // The index after this token, or after the whole group if it opens one.
   std::size_t after(std::size_t at) const {
     const Token& token = (*this)[at];
-    return token.opens() ? std::size_t{token.partner} + 1 : at + 1;
+    return (token.opens() && token.partner != kNoToken ? token.partner : at) + 1;
   }
   // The index after the <…> that starts here, if one does.
   std::size_t after_generics(std::size_t at) const;

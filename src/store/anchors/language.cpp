@@ -114,7 +114,7 @@ const std::vector<Language>& languages() {
        .values = {"const"}},
       {.extensions = {"rb", "rake"},
        .layout = Layout::indented,
-       .traits = regex_literals | heredocs,
+       .traits = regex_literals | heredocs | percent_literals,
        .line_comments = {"#"},
        .block_comments = {{.open = "=begin", .close = "\n=end", .spans_lines = true, .is_raw = true}},
        .quotes = {holding("#{", kDouble), kSingle},

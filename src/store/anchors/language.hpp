@@ -36,6 +36,7 @@ enum Trait : std::uint16_t {
   assigned_functions = 1U << 7,  // `name = () =>`, and methods with neither keyword nor type.
   spaced_comments = 1U << 8,     // The comment's sign counts only where a word could start.
   hash_attributes = 1U << 9,     // #[…]
+  percent_literals = 1U << 10,   // %w[…]
 };
 
 struct Language {

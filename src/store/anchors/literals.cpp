@@ -45,6 +45,11 @@ std::size_t Literals::after_literal(std::size_t at, bool follows_value) {
   }
   if (sign == '\'' && language_.has(character_literals)) return after_character(at);
   if (at < unclosed_until_) return at;
+  if (language_.has(percent_literals)) {
+    // `puts /x/` passes an argument, where `a / b` divides.
+    if (at > 0 && text_[at - 1] == ' ' && !has(at + 1, " ") && !has(at + 1, "=")) follows_value = false;
+    if (sign == '%' && !follows_value) return after_percent(at);
+  }
   if (language_.has(regex_literals)) {
     if (sign == '/' && !follows_value) return after_regex(at);
     if (sign == '\'' && at > 0 && is_ascii_letter(text_[at - 1])) return at;  // Prose, in JSX.
@@ -124,12 +129,32 @@ std::size_t Literals::after_regex(std::size_t at) {
   return at;
 }
 
+std::size_t Literals::after_percent(std::size_t at) {
+  constexpr std::string_view kOpeners = "([{<|!/";
+  constexpr std::string_view kClosers = ")]}>|!/";
+  std::size_t next = at + 1;
+  if (next < text_.size() && is_one_of(text_[next], "qQwWiIrsx")) ++next;
+  const std::size_t kind = next < text_.size() ? kOpeners.find(text_[next]) : std::string_view::npos;
+  if (kind == std::string_view::npos) return at;
+  for (std::size_t depth = 1; ++next < text_.size();) {
+    if (text_[next] == kClosers[kind]) {
+      if (--depth == 0) return next + 1;
+    } else if (text_[next] == kOpeners[kind]) {
+      ++depth;
+    } else if (text_[next] == '\\') {
+      ++next;
+    }
+  }
+  unclosed_until_ = next;
+  return at;
+}
+
 std::string_view Literals::heredoc_mark(std::size_t at) const {
   if (!language_.has(heredocs) || !has(at, "<<")) return {};
   const bool is_shell = language_.has(spaced_comments);
   if (is_shell && (has(at, "<<<") || (at > 0 && text_[at - 1] == '<'))) return {};
   const std::string_view ahead = text_.substr(at + 2, 80);
-  const std::size_t start = ahead.find_first_not_of(is_shell ? "-'\"\\ " : "<-~'\"");
+  const std::size_t start = ahead.find_first_not_of(is_shell || has(at, "<<<") ? "<-'\"\\ " : "-~'\"");
   if (start == std::string_view::npos || is_ascii_digit(ahead[start])) return {};
   std::size_t end = start;
   while (end < ahead.size() && is_word_byte(ahead[end])) ++end;

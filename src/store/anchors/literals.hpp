@@ -31,6 +31,7 @@ class Literals {
   std::size_t after_fenced(std::size_t at) const;
   std::size_t after_character(std::size_t at) const;
   std::size_t after_regex(std::size_t at);
+  std::size_t after_percent(std::size_t at);
 
   std::string_view text_;
   const Language& language_;

@@ -16,7 +16,8 @@ struct Extent {
 
 bool goes_on_after_brace(const Code& code, std::size_t at) {
   if (code[at].is_word) return code.is_any(at, {"else", "catch", "finally", "as", "satisfies"});
-  return code.is_any(at, {"{", ",", ".", "?", ":", ">", "|", "&", "=", "=>"}) ||
+  if (code[at].text == "{") return !code[at].starts_line || code.language().layout == Layout::semicolons;
+  return code.is_any(at, {",", ".", "?", ":", ">", "|", "&", "=", "=>"}) ||
          (!code[at].starts_line && code.is_any(at, {";", "(", "["}));
 }
 
@@ -25,12 +26,13 @@ bool goes_on_from_its_column(const Code& code, std::size_t at) {
          code.is_any(at - 1, {"=", "=>", "->", "|", "&", "+"});
 }
 
-std::optional<Extent> indented_extent(const Code& code, std::size_t start) {
+std::optional<Extent> indented_extent(const Code& code, std::size_t start, Role role) {
   const std::uint16_t indent = code[start].indent;
   std::size_t at = start + 1;
   for (bool has_lines = false; !code[at].text.empty(); at = code.after(at)) {
     const Token& token = code[at];
-    if (token.opens() && token.partner == kNoToken) return std::nullopt;
+    // A bracket left open in one method must not cost the others their scope.
+    if (token.opens() && token.partner == kNoToken && (role != Role::type || !has_lines)) return std::nullopt;
     if (!token.starts_line) continue;
     if (token.indent > indent) {
       has_lines = true;
@@ -86,14 +88,17 @@ std::size_t start_of_line(const Code& code, std::size_t at) {
 std::uint32_t first_line(const Code& code, std::size_t at) {
   const Language& language = code.language();
   std::uint32_t line = code[at].line;
-  for (at = start_of_line(code, at); at > 0 && code[at].starts_line;) {
+  for (at = start_of_line(code, at); code[at].starts_line;) {
     line = code[at].line;
-    if (code.is_any(at - 1, {"", ";", "{", "}", ":", ","}) || code[at - 1].opens()) break;
+    if (code.is_any(at - 1, {"", ";", "{", "}", ":", "php"}) || code[at - 1].opens()) break;
     const std::size_t above = start_of_line(code, at - 1);
-    const bool is_adjacent = code[at - 1].line + 1 == line;
-    const bool belongs = language.layout == Layout::semicolons
-                             ? (is_adjacent || !language.has(preprocessor)) && code[above].text != "<"
-                             : code[above].text == "@" && language.continuations.empty();
+    // In C, what stands further up is a macro with no semicolon.
+    const bool is_near =
+        code[at - 1].line + 1 == line || code.is_any(above, {"[", "template"}) || !language.has(preprocessor);
+    const bool belongs =
+        language.layout == Layout::semicolons
+            ? is_near
+            : code[above].text == "@" && code[at - 1].text != "," && language.continuations.empty();
     if (!belongs) break;
     at = above;
   }
@@ -139,7 +144,8 @@ class Outliner {
   // Returns the last token that is dealt with.
   std::size_t add(const Header& header, std::size_t at) {
     const bool is_indented = code_.language().layout == Layout::indented;
-    const auto extent = is_indented ? indented_extent(code_, at) : bracketed_extent(code_, at, header.role);
+    const auto extent =
+        is_indented ? indented_extent(code_, at, header.role) : bracketed_extent(code_, at, header.role);
     if (!extent) outline_.is_complete = false;
     if (!extent || (header.needs_body && extent->body == 0)) return at;
     std::string symbol = open_.empty() ? header.name : open_.back().symbol + "." + header.name;

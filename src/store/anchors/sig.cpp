@@ -68,6 +68,19 @@ Sketch sketch_of(std::string_view text, std::string_view but) {
   return hashes.sketch();
 }
 
+std::string format_sketch(const Sketch& sketch) {
+  std::string text;
+  for (const std::uint8_t cell : sketch) text += kHexDigits[cell];
+  return text;
+}
+
+std::optional<Sketch> parse_sketch(std::string_view text) {
+  if (text.size() != kCells || text.find_first_not_of(kHexDigits) != std::string_view::npos) return std::nullopt;
+  Sketch sketch{};
+  for (int cell = 0; cell < kCells; ++cell) sketch[cell] = static_cast<std::uint8_t>(kHexDigits.find(text[cell]));
+  return sketch;
+}
+
 int score(const Sketch& one, const Sketch& other) {
   int agreeing = 0;
   for (int cell = 0; cell < kCells; ++cell) agreeing += static_cast<int>(one[cell] == other[cell]);
@@ -88,9 +101,7 @@ std::uint64_t hash_of_code(std::string_view squeezed) {
 }
 
 std::string format_sig(const Sig& sig) {
-  std::string text = fmt::format("{:010x}.{}.", sig.hash, sig.length);
-  for (const std::uint8_t cell : sig.sketch) text += kHexDigits[cell];
-  text += fmt::format(".{}.{}", sig.rival, sig.namesakes);
+  std::string text = fmt::format("{:010x}.{}.{}.{}.{}", sig.hash, sig.length, format_sketch(sig.sketch), sig.rival, sig.namesakes);
   if (sig.copy.of > 1) text += fmt::format("={}/{}", sig.copy.nth, sig.copy.of);
   if (sig.overload.of > 1) text += fmt::format("~{}/{}+", sig.overload.nth, sig.overload.of);
   return text;
@@ -101,9 +112,9 @@ std::optional<Sig> parse_sig(std::string_view text) {
   std::string_view rest = text.substr(0, text.find('+'));
   if (!take_ordinal(rest, '~', sig.overload) || !take_ordinal(rest, '=', sig.copy)) return std::nullopt;
   const auto parts = split(rest, '.');
-  if (parts.size() != 5 || parts[2].size() != sig.sketch.size()) return std::nullopt;
-  for (int cell = 0; cell < kCells; ++cell)
-    sig.sketch[cell] = static_cast<std::uint8_t>(kHexDigits.find(parts[2][cell]) & 15U);
+  const auto sketch = parts.size() == 5 ? parse_sketch(parts[2]) : std::nullopt;
+  if (!sketch) return std::nullopt;
+  sig.sketch = *sketch;
   const bool is_read = read_number(parts[0], sig.hash, 16) && read_number(parts[1], sig.length) &&
                        read_number(parts[3], sig.rival) && read_number(parts[4], sig.namesakes);
   const bool is_possible = sig.hash >> 40 == 0 && sig.length > 0 && sig.rival >= 0 && sig.rival <= kCells;

@@ -30,6 +30,8 @@ class MinHashes {
 
 // A definition's own name is left out, so that renaming it changes nothing.
 Sketch sketch_of(std::string_view text, std::string_view but = {});
+std::string format_sketch(const Sketch& sketch);
+std::optional<Sketch> parse_sketch(std::string_view text);
 // How many cells agree.
 int score(const Sketch& one, const Sketch& other);
 

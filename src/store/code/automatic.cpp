@@ -12,6 +12,8 @@ namespace worklog {
 namespace {
 
 constexpr std::size_t kMostAutomaticAnchors = 10;
+// These are the note's own, and need not suffer for a slow answer from git.
+constexpr std::size_t kFilesAlwaysRead = 3;
 
 // As a word of its own, and not as a step of some other path.
 bool names_folder(const std::vector<std::string>& texts, std::string_view folder) {
@@ -132,7 +134,7 @@ class AutomaticLinker {
     std::map<std::string, std::vector<Target>> found;
     for (const std::string& path : files) {
       if (!searched_.insert(path).second) continue;
-      if (searched_.size() > 1) tracker_.survey().check_time();
+      if (searched_.size() > kFilesAlwaysRead) tracker_.survey().check_time();
       for (const std::string& name : names_) add_definitions(path, name, found[name]);
     }
     for (const std::string& name : names_) {
@@ -180,7 +182,7 @@ class AutomaticLinker {
 }  // namespace
 
 std::string file_meant_by(Tracker& tracker, const LinkRequest& request, std::string_view short_name) {
-  std::vector<std::string> files = files_called(tracker.survey(), short_name);
+  std::vector<std::string> files = tracker.survey().files_called(short_name);
   std::erase_if(files, [&](const std::string& path) { return !tracker.files().is_file(path); });
   std::map<std::string, bool, std::less<>> is_named;
   const auto named_folders = [&](const std::string& path) {

@@ -70,8 +70,9 @@ std::optional<Place> CodeSearch::find_code(const Anchor& anchor, const std::stri
   auto last = sightings_.find(key);
   const Sighting seen = last.value_or(Sighting{});
   std::optional<Place> best = check(anchor, last);
-  if (best && seen.outcome == Outcome::sure) return best;
-  if (seen.outcome != Outcome::nowhere && !best) last.reset();
+  if (best && seen.outcome == Outcome::sure && (is_alike(*best) || files_.hash(seen.path) == seen.hash)) return best;
+  // Only a search that went everywhere, and whose finding still holds, spares us the files that it saw.
+  if (seen.outcome != (best ? Outcome::likely : Outcome::nowhere)) last.reset();
   if (last && is_settled(*last)) return best;
 
   const auto conclude = [&](Outcome outcome) {

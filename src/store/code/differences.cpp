@@ -56,10 +56,18 @@ FileCache::SourcePointer Tracker::old_source(const std::string& commit, const st
 bool Tracker::file_differs(const std::string& commit, const std::string& stored, const Whereabouts& now) {
   const Comparison& comparison = comparison_with(commit);
   const std::string& path = paths_.fold_stored(now.path);
+  if (now.state == FileState::missing) {
+    // It may have had another name by then.
+    const std::vector<std::string> names = search_.names_of(stored);
+    return std::ranges::any_of(names, [&](const std::string& name) {
+      const auto change = comparison.changed.find(name);
+      return change != comparison.changed.end() && change->second != 'A' && files_.is_absent(name);
+    });
+  }
   if (!comparison.changed.contains(path)) return false;
-  if (now.state == FileState::missing) return true;
   auto old = old_source(commit, path);
   if (!old) old = old_source(commit, stored);
+  if (!old && path != stored) old = old_source(commit, search_.names_of(stored).front());
   const auto current = files_.source(path);
   if (!old || !current) return true;
   if (!old->obstacle().empty() || !current->obstacle().empty()) return old->text() != current->text();

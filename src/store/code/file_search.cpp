@@ -12,9 +12,17 @@ namespace {
 constexpr std::uint64_t kTellingFileBytes = 60;
 // Of a sketch's cells: seven words in ten are shared.
 constexpr int kSameFileScore = 23;
+// Three in ten, for a file that is known to have been there.
+constexpr int kEditedFileScore = 11;
 constexpr std::size_t kMostComparedFiles = 200;
 
 }  // namespace
+
+Sighting CodeSearch::sighting_of(const std::string& file) {
+  Sighting sighting{.outcome = Sighting::Outcome::sure, .path = file, .hash = files_.hash(file)};
+  if (const auto source = files_.source(file)) sighting.sketch = source->sketch();
+  return sighting;
+}
 
 const std::vector<std::string>& CodeSearch::added_with(std::uint64_t hash) {
   if (!added_by_hash_) {
@@ -93,22 +101,34 @@ CodeSearch::Heir CodeSearch::heir_of(const std::string& path, std::optional<std:
   return heir;
 }
 
+std::vector<std::string> CodeSearch::names_of(const std::string& path) {
+  std::vector<std::string> names = renames_.fate_of(path).names;
+  std::ranges::reverse(names);
+  names.push_back(path);
+  return names;
+}
+
 std::optional<std::string> CodeSearch::find_file(const std::string& path, std::uint64_t hash) {
   const std::string key = file_name_for(fmt::format("{}\n{}", path, hash));
   auto last = sightings_.find(key);
-  const Sighting seen = last.value_or(Sighting{});
+  Sighting seen = last.value_or(Sighting{});
   const bool was_seen = !seen.path.empty() && paths_.stays_inside(seen.path);
-  if (was_seen && files_.is_file(seen.path)) {
-    // It may be edited there, and then move on.
-    if (const auto now = files_.hash(seen.path); now != seen.hash)
-      remember(key, path, {.outcome = Sighting::Outcome::sure, .path = seen.path, .hash = now});
-    return seen.path;
+  const bool is_still_there = was_seen && files_.is_file(seen.path);
+  if (is_still_there) {
+    if (files_.hash(seen.path) == seen.hash) return seen.path;
+    // It was edited there, and may yet move on.
+    const Sighting now = sighting_of(seen.path);
+    if (now.hash == hash ||
+        (now.sketch && seen.sketch && anchors::score(*now.sketch, *seen.sketch) >= kEditedFileScore)) {
+      remember(key, path, now);
+      return seen.path;
+    }
   }
   if (seen.outcome != Sighting::Outcome::nowhere) last.reset();
   if (last && is_settled(*last)) return std::nullopt;
 
   Heir heir = heir_of(path, hash);
-  if (!heir.path && was_seen) heir.path = heir_of(seen.path, seen.hash).path;
+  if (!heir.path && was_seen && !is_still_there) heir.path = heir_of(seen.path, seen.hash).path;
   // Where git saw the file go, its word stands: a copy that was there all along is another file.
   if (!heir.path && !heir.is_known_to_git) {
     std::vector<std::string> copies;
@@ -118,11 +138,10 @@ std::optional<std::string> CodeSearch::find_file(const std::string& path, std::u
     });
     heir.path = only_copy(path, copies);
   }
-  remember(
-      key, path,
-      heir.path
-          ? Sighting{.outcome = Sighting::Outcome::sure, .path = *heir.path, .hash = files_.hash(*heir.path)}
-          : Sighting{.outcome = Sighting::Outcome::nowhere, .path = seen.path, .hash = seen.hash});
+  // With no better claim, it was rewritten where it was last seen, unless git knows better.
+  if (!heir.path && is_still_there && !last && names_of(path).size() == 1) heir.path = seen.path;
+  seen.outcome = Sighting::Outcome::nowhere;
+  remember(key, path, heir.path ? sighting_of(*heir.path) : seen);
   return heir.path;
 }
 

@@ -31,10 +31,12 @@ void Renames::load() {
   if (!is_commit_id(memo["tip"].text())) return;
   tip_ = memo["tip"].text();
   for (const Json& row : memo["changes"].items()) {
-    const std::vector<std::string> fields = row.texts();
-    if (fields.size() != 3 || fields[0].size() != 1 || changes_.size() == kMostChanges) continue;
-    if (fields[0][0] != kUnread || is_commit_id(fields[1]))
-      changes_.push_back({.kind = fields[0][0], .path = fields[1], .renamed_to = fields[2]});
+    const Json::Array& fields = row.items();
+    if (fields.size() != 3 || fields[0].text().size() != 1 || changes_.size() == kMostChanges) continue;
+    FileChange change{.kind = fields[0].text()[0],
+                      .path = std::string(fields[1].text()),
+                      .renamed_to = std::string(fields[2].text())};
+    if (change.kind != kUnread || is_commit_id(change.path)) changes_.push_back(std::move(change));
   }
 }
 
@@ -87,11 +89,16 @@ Renames::Fate Renames::fate_of(const std::string& path) {
   }
   if (at == changes_.size()) return {};
   Fate fate{.is_known = true};
+  std::string latest = path;
   // From the last that happened to it, forwards in time.
   for (std::size_t next = at + 1; next-- > 0;) {
     const FileChange& change = changes_[next];
-    if (change.kind == 'R' && change.path == (fate.names.empty() ? path : fate.names.back()))
-      fate.names.push_back(change.renamed_to);
+    if (change.kind == 'R' && change.path == latest) {
+      latest = change.renamed_to;
+      fate.names.push_back(latest);
+    } else if (change.kind == 'A' && change.path != latest) {
+      std::erase(fate.names, change.path);  // Another file has taken the name.
+    }
   }
   return fate;
 }

@@ -26,6 +26,8 @@ class CodeSearch {
   // Where the code went that anchors::find_at_home() does not find at this path.
   std::optional<anchors::Place> find_code(const anchors::Anchor& anchor, const std::string& path,
                                           std::optional<std::uint64_t> hash);
+  // The names that commits have given the file, the latest first, and then the path itself.
+  std::vector<std::string> names_of(const std::string& path);
   // Where that code was last seen, with no search; empty if it never was.
   std::string last_seen(const anchors::Anchor& anchor, const std::string& path);
   // Whether any code from the one file was last seen in the other, or in a file that has since gone.
@@ -41,6 +43,7 @@ class CodeSearch {
   using Visit = std::function<void(const std::string&)>;
 
   // file_search.cpp
+  Sighting sighting_of(const std::string& file);
   Heir heir_of(const std::string& path, std::optional<std::uint64_t> hash);
   std::optional<std::string> uncommitted_heir(const std::string& path, std::optional<std::uint64_t> hash);
   std::optional<std::string> added_like(const std::string& deleted);

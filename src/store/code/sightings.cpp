@@ -35,7 +35,8 @@ void Sightings::catch_up() {
                        .path = std::string(row["path"].text()),
                        .symbol = std::string(row["symbol"].text()),
                        .hash = parse_hash(row["hash"].text()),
-                       .since = number("since"),
+                       .sketch = anchors::parse_sketch(row["sketch"].text()),
+.since = number("since"),
                        .searched = number("searched"),
                        .epoch = number("epoch")};
   }
@@ -79,6 +80,7 @@ void Sightings::rest() {
         .set_unless_empty("path", sighting.path)
         .set_unless_empty("symbol", sighting.symbol);
     if (sighting.hash) row.set("hash", format_hash(*sighting.hash));
+    if (sighting.sketch) row.set("sketch", anchors::format_sketch(*sighting.sketch));
     rows.push_back({key, std::move(row)});
   }
   save_memo(folder_, kSightingsMemo, std::move(rows));

@@ -126,6 +126,15 @@ const std::vector<std::string>& Survey::all_files() {
   return all_files_.emplace(std::move(files));
 }
 
+std::vector<std::string> Survey::files_called(std::string_view short_name) {
+  const std::string ending = "/" + std::string(short_name);
+  std::vector<std::string> files;
+  for (const std::string& path : all_files()) {
+    if (path == short_name || path.ends_with(ending)) files.push_back(path);
+  }
+  return files;
+}
+
 void Survey::walk(const std::string& folder, std::vector<std::string>& files) const {
   const std::string place = git_.folder() + "/" + folder;
   for (const std::string& name : platform::names_in(place)) {

@@ -55,6 +55,8 @@ class Survey {
   const std::vector<std::string>& lately_committed();
   // Tracked, or untracked and not ignored. Without git, all but those in hidden folders and node_modules.
   const std::vector<std::string>& all_files();
+  // Those whose path ends in this name, such as "pool.ts" or "net/pool.ts".
+  std::vector<std::string> files_called(std::string_view short_name);
   // Changes whenever git commits, stages or checks out.
   std::int64_t epoch();
 

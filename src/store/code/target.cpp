@@ -155,13 +155,4 @@ Link link_to(Tracker& tracker, const Target& target) {
   return link;
 }
 
-std::vector<std::string> files_called(Survey& survey, std::string_view short_name) {
-  const std::string ending = "/" + std::string(short_name);
-  std::vector<std::string> files;
-  for (const std::string& path : survey.all_files()) {
-    if (path == short_name || path.ends_with(ending)) files.push_back(path);
-  }
-  return files;
-}
-
 }  // namespace worklog

@@ -30,8 +30,6 @@ Target target_in(Tracker& tracker, const std::string& path, const anchors::Spell
 // An anchor, or a link to the whole file if the target cannot be anchored.
 Link link_to(Tracker& tracker, const Target& target);
 
-// The repository's files whose path ends in this name, such as "pool.ts" or "net/pool.ts". It may throw
-// OutOfTime.
-std::vector<std::string> files_called(Survey& survey, std::string_view short_name);
+
 
 }  // namespace worklog

@@ -130,13 +130,17 @@ bool Tracker::may_have_moved_to(std::string_view stored_path, std::string_view s
   if (!is_in_repository(path) || !is_in_repository(folded) || files_.is_absent(folded)) return false;
   if (files_.is_absent(path)) return true;
   if (symbol.empty()) return false;
-  if (!files_.is_file(folded)) return true;
+  if (symbol == "*" || !files_.is_file(folded)) return true;
   // Code leaves a file that is still there only under its own name, but may be renamed once it has left.
   const auto source =
       files_.may_mention(folded, anchors::bare_name(symbol)) ? files_.source(folded) : nullptr;
   return (source && std::ranges::count(source->definitions(), anchors::bare_name(symbol),
                                        &anchors::Definition::name) > 0) ||
          search_.has_seen_move(path, folded);
+}
+
+std::vector<std::string> Tracker::files_called(std::string_view short_name) {
+  return in_time([&] { return survey_.files_called(short_name); }).value_or(std::vector<std::string>());
 }
 
 void Tracker::rest() {

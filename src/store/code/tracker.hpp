@@ -49,7 +49,7 @@ class Tracker {
   // to the definition around it, so the identity may differ. What cannot be checked comes back as it was.
   std::optional<Link> retake(const Link& link);
 
-  // False only if no link with this path and symbol (for a range, its `in`) would be followed to that file,
+  // False only if no link with this path and symbol (for a range, its `in`, or "*" if that is unknown) would be followed to that file,
   // or into that folder. It asks git nothing.
   bool may_have_moved_to(std::string_view stored_path, std::string_view symbol, const std::string& folded);
 
@@ -57,6 +57,11 @@ class Tracker {
   // working tree. False if that cannot be told.
   bool differs_since(const Link& link, const std::string& commit);
 
+  // The repository's files whose path ends in this name; none if git is too slow to say.
+  std::vector<std::string> files_called(std::string_view short_name);
+
+  // Lets this call search for longer: for a command whose whole purpose is to follow links.
+  void allow(Millis more) { spent_ -= more; }
   // Ends a call: what was learnt goes to local/, and what could not be trusted beyond the call is forgotten.
   void rest();
 
