@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "schema/limits.hpp"
@@ -39,6 +40,9 @@ class ProtocolError : public std::runtime_error {
 
 Json server_info() { return Json::object({{"name", "worklog"}, {"version", program_version()}}); }
 Json capabilities() { return Json::object({{"tools", Json::object()}, {"prompts", Json::object()}}); }
+Json subscription_meta(const Json& id) {
+  return Json::object({{"io.modelcontextprotocol/subscriptionId", id}});
+}
 bool is_supported(std::string_view revision) { return std::ranges::count(kRevisions, revision) > 0; }
 
 class Server {
@@ -72,6 +76,16 @@ class Server {
     return reply.set("error", std::move(details));
   }
 
+  // The results that end the open subscriptions gracefully, a line each.
+  std::string farewells() const {
+    std::string lines;
+    for (const auto& [key, id] : subscriptions_) {
+      const Json result = Json::object({{"resultType", "complete"}, {"_meta", subscription_meta(id)}});
+      lines += Json::object({{"jsonrpc", "2.0"}, {"id", id}, {"result", result}}).dump() + "\n";
+    }
+    return lines;
+  }
+
  private:
   Json answer(const Json& message) {
     const Json& id = message["id"];
@@ -81,9 +95,12 @@ class Server {
       return error(has_valid_id ? id : Json(), kInvalidRequest,
                    R"(a request is an object with "jsonrpc":"2.0" and a `method`)");
     }
-    // No notification asks anything of us. A cancellation comes too late, as each call is answered before the
-    // next is read.
-    if (std::ranges::count(message.members(), "id", &Json::Member::key) == 0) return {};
+    if (std::ranges::count(message.members(), "id", &Json::Member::key) == 0) {
+      // Only a subscription can be cancelled, as each call is answered before the next is read.
+      if (message["method"].text() == "notifications/cancelled")
+        subscriptions_.erase(message["params"]["requestId"].dump());
+      return {};
+    }
     if (!has_valid_id) return error({}, kInvalidRequest, "`id` takes a string or a number");
 
     const Json& params = message["params"];
@@ -96,11 +113,25 @@ class Server {
     }
     if (revision.is_text()) revision_ = revision.text();
     try {
+      if (message["method"].text() == "subscriptions/listen") return listen(id, params);
       return Json::object({{"jsonrpc", "2.0"}, {"id", id}})
           .set("result", result_of(message["method"].text(), params, revision.text() == kStateless));
     } catch (const ProtocolError& failure) {
       return error(id, failure.code, failure.what());
     }
+  }
+
+  // Our lists never change, so no kind of notification is agreed to. The request stays open until the end.
+  Json listen(const Json& id, const Json& params) {
+    if (!params["notifications"].is_object())
+      throw ProtocolError(kInvalidParams, "`notifications` takes an object that names those wanted");
+    if (subscriptions_.size() >= limits::kListItems)
+      throw ProtocolError(kInvalidRequest, "200 subscriptions are open; cancel one first");
+    subscriptions_[id.dump()] = id;
+    return Json::object(
+        {{"jsonrpc", "2.0"},
+         {"method", "notifications/subscriptions/acknowledged"},
+         {"params", Json::object({{"_meta", subscription_meta(id)}, {"notifications", Json::object()}})}});
   }
 
   Json result_of(std::string_view method, const Json& params, bool is_stateless) {
@@ -164,6 +195,7 @@ class Server {
 
   Workspace& workspace_;
   std::string revision_;  // The latest that the client spoke.
+  std::map<std::string, Json> subscriptions_;
 };
 
 }  // namespace
@@ -195,6 +227,7 @@ void serve(Workspace& workspace, LineReader::Source input, const Sink& output) {
       if (!reply.is_null() && !output(reply.dump() + "\n")) return;
     }
   }
+  if (const std::string lines = server.farewells(); !lines.empty()) output(lines);
 }
 
 }  // namespace worklog::mcp
