@@ -4,11 +4,15 @@ import path from "node:path";
 import { test } from "node:test";
 import { projectFile, Repo, snapshot } from "./harness.js";
 
-const everyClient = ["claude", "codex", "gemini", "opencode", "cursor", "vscode"].flatMap((name) => ["--client", name]);
+const everyClient = ["claude", "codex", "gemini", "opencode", "copilot", "cursor", "vscode"].flatMap((name) => [
+  "--client",
+  name,
+]);
 const withCopyOnPath = (repo) => ({ PATH: `${repo.home}/.local/bin:${repo.env.PATH}` });
 const usersFiles = {
   "AGENTS.md": "# Ours\r\n\r\nBe kind.",
   "GEMINI.md": "",
+  ".codex/hooks.json": " \n\n",
   ".mcp.json": '{"mcpServers": {"other": {"command": "other"}}}\n',
   ".claude/settings.local.json":
     '{\n\t"permissions": {"allow": []},\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}\n}\n',
@@ -45,11 +49,11 @@ for (const [name, files] of [
   });
 }
 
-test("personal files name the copy in full, and committed ones name no path", (t) => {
+test("personal files name the copy from the home folder, and committed ones name no path", (t) => {
   const repo = new Repo(t, { home: path.join(new Repo(t).top, "Ada's home") });
   repo.cli(["init", ...everyClient]);
   repo.commit();
-  assert.equal(repo.run(["git", "grep", "-l", "s home"]).stdout, "");
+  assert.equal(repo.run(["grep", "-rl", "--exclude-dir=.git", "s home", "."]).stdout, "");
   const { command } = JSON.parse(repo.text(".claude/settings.local.json")).hooks.SessionStart[0].hooks[0];
   const input = JSON.stringify({ hook_event_name: "SessionStart", session_id: "s", cwd: repo.dir });
   assert.match(repo.run(["sh", "-c", command], { input }).stdout, /worklog briefing/);
@@ -191,10 +195,14 @@ test("the plugin says what init and the server say", async (t) => {
   const repo = new Repo(t);
   repo.cli(["init", "--user", "--client", "claude"]);
   assert.ok(repo.text(`${repo.home}/.claude/CLAUDE.md`).includes(projectFile("tools/plugin/rules.md")));
-  const events = (text) => Object.keys(JSON.parse(text).hooks);
+  const matchers = (text) =>
+    Object.entries(JSON.parse(text).hooks).map(([name, [group]]) => [
+      name,
+      group.matcher?.replace("plugin_worklog_", ""),
+    ]);
   assert.deepEqual(
-    events(projectFile("tools/plugin/hooks/hooks.json")),
-    events(repo.text(`${repo.home}/.claude/settings.json`)),
+    matchers(projectFile("tools/plugin/hooks/hooks.json")),
+    matchers(repo.text(`${repo.home}/.claude/settings.json`)),
   );
   const { result } = await repo.serve().request("prompts/get", { name: "wrap_up" });
   assert.ok(projectFile("tools/plugin/skills/wrap-up/SKILL.md").includes(result.messages[0].content.text));

@@ -1,3 +1,4 @@
+#include "src/doors/setup/hook_command.hpp"
 #include "src/doors/setup/json_settings.hpp"
 #include "src/doors/setup/marked_block.hpp"
 #include "src/doors/setup/toml_outline.hpp"
@@ -24,6 +25,27 @@ TEST_CASE("a JSON setting follows the file's style, and leaves a comment with it
   JsonSettings settings("{\r\n\t\"a\": 1 // why\r\n}");
   settings.set({"b", "c"}, true);
   CHECK(settings.text() == "{\r\n\t\"a\": 1, // why\r\n\t\"b\": {\r\n\t\t\"c\": true\r\n\t}\r\n}");
+}
+
+TEST_CASE("a comment is told from a slash in a string") {
+  const JsonSettings settings(R"({"a": {"b": "x\"//y", "c": /* why */ 1}, "d": ["/*"] /* after */})");
+  CHECK(settings.holds_comment({"a"}));
+  CHECK(settings.holds_comment({"a", "c"}));
+  CHECK_FALSE(settings.holds_comment({"a", "b"}));
+  CHECK_FALSE(settings.holds_comment({"d"}));
+}
+
+TEST_CASE("a hook's command is ours in any release's form, and the user's once they wrap it") {
+  for (const char* command : {"worklog hook --client claude", "/opt/worklog hook --client claude ; exit 0",
+                              R"('/Ada'\''s home/worklog' hook --client claude)",
+                              R"({ "$HOME/bin/worklog" hook --client claude; exit 0; })"}) {
+    CAPTURE(command);
+    CHECK(is_same_hook(command, "worklog hook --client claude"));
+    CHECK_FALSE(is_same_hook(command, "worklog hook --client codex"));
+    CHECK(is_plain_hook_command(command));
+  }
+  CHECK_FALSE(is_plain_hook_command("WORKLOG_LANGUAGES=german worklog hook --client claude"));
+  CHECK_FALSE(is_plain_hook_command("worklog hook --client claude | tee seen"));
 }
 
 TEST_CASE("broken settings are refused by line") {

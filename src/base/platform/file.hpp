@@ -76,4 +76,7 @@ std::optional<std::string> real_path(const std::string& path);
 
 bool is_symbolic_link(const std::string& path);
 
+// False for a file with a second hard link, or an owner or group other than ours: replacing it loses those.
+bool is_ours_alone(const std::string& path);
+
 }  // namespace worklog::platform

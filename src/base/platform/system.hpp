@@ -29,7 +29,7 @@ std::string default_state_folder();
 // Where `init` keeps its copy of the program.
 std::string user_program_folder();
 std::string own_program_path();
-// The path as one word that the shells which run hooks will start.
+// The path as one word that the shells which run hooks will start. On POSIX it may begin with ~/.
 std::string shell_word(const std::string& path);
 // Searches PATH, never the working directory, which may be a stranger's repository, nor the folders that npx
 // adds for one run. Empty if not found.

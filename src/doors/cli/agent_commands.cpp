@@ -68,7 +68,8 @@ int hook(const Invocation& invocation) {
 }  // namespace
 
 std::vector<Subcommand> agent_commands() {
-  const OptionSpec client{"client", "NAME", "claude, codex, gemini, opencode, cursor or vscode", "", true};
+  const OptionSpec client{"client", "NAME", "claude, codex, gemini, opencode, copilot, cursor or vscode", "",
+                          true};
   const OptionSpec user{"user", "", "for all of your repositories, in your home folder"};
   const OptionSpec dry_run{"dry-run", "", "show the changes, and make none"};
   return {

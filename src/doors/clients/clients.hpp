@@ -8,7 +8,7 @@
 // All that differs between clients, as one table. docs/agents.md says which of it was run.
 namespace worklog {
 
-enum class Moment : std::uint8_t { start, prompt, before_tool, after_tool, stop };
+enum class Moment : std::uint8_t { start, prompt, subagent, before_tool, after_tool, after_failure, stop };
 
 struct HookSpec {
   Moment moment;
@@ -24,6 +24,22 @@ enum class HookForm : std::uint8_t {
   plugin,   // A script of ours, which calls `worklog hook`.
 };
 
+// How a hook's command is made to succeed where worklog is not installed. Gemini CLI and Copilot CLI would
+// otherwise refuse every prompt, or every tool call.
+enum class Guard : std::uint8_t {
+  exit,     // `COMMAND ; exit 0`, which sh and PowerShell read alike, and cmd passes on as arguments.
+  grouped,  // `{ COMMAND; exit 0; }`, for a file that Cursor runs too: it appends its input as a
+            // here-document.
+  none,  // No form serves Cursor's own file in both sh and PowerShell, and Cursor goes on when a hook fails.
+};
+
+// A variable with which a user moves a client's settings: `from` at home becomes `to` in the folder it names.
+struct Move {
+  const char* variable;
+  std::string_view from;
+  std::string_view to;
+};
+
 // Paths from the root, or from the home folder. Of several, the client reads the first that exists; if none
 // does, init makes the last.
 struct Places {
@@ -32,6 +48,8 @@ struct Places {
   std::string_view hooks;
   bool hooks_are_personal = false;
   std::vector<std::string_view> rules;
+  Json server_extras;  // Beside the client's own.
+  std::string_view caveat;
 };
 
 // Where in a hook's output each answer goes, as keys separated by dots.
@@ -40,8 +58,10 @@ struct Dialect {
   std::string_view arguments;  // Empty if the client tells the server its session itself.
   std::string_view reminder;
   std::string_view decision;  // Set to "block" beside a reminder, if the client needs that.
-  std::string_view
-      telltale;  // A key that only this client's payloads have; it runs other clients' hooks too.
+  // These tell the client when it runs another's hooks: a key that only its payloads have, or a variable.
+  std::string_view telltale;
+  const char* telltale_variable = nullptr;
+  bool repeats_at_top = false;  // It reads text only from the top level, and ignores the nested copy.
 };
 
 struct Client {
@@ -52,14 +72,19 @@ struct Client {
       traces;  // Files or folders, in the repository or at home, that show it is used.
   Places project;
   Places user;
+  std::vector<Move> moves;
   ServerForm server_form = ServerForm::command_and_args;
   Json server_extras;
   HookForm hook_form = HookForm::grouped;
+  Guard guard = Guard::exit;
+  std::string_view hooks_of;  // The client whose file of hooks it shares, and whose name they bear.
   Json hook_file_extras;
   std::vector<HookSpec> hooks;
   std::string_view permission;       // For permissions.allow, in the hooks' file.
   std::string_view imports;          // How its rules file takes in AGENTS.md, if it can.
   std::string_view launch_variable;  // Names the folder that it was started in.
+  bool ignores_start_after_clear = false;
+  bool worktrees_share_personal_hooks = false;  // It runs those of the main checkout in every worktree.
   Dialect dialect;
   std::string_view to_approve;
 };

@@ -10,6 +10,7 @@
 #include "src/base/support/quote.hpp"
 #include "src/base/support/version.hpp"
 #include "src/doors/setup/editor.hpp"
+#include "src/doors/setup/installed_clients.hpp"
 #include "src/doors/setup/program_copy.hpp"
 #include "src/reads/queries/warnings.hpp"
 #include "src/reads/render/phrases.hpp"
@@ -45,23 +46,16 @@ struct Installation {
       : scope(scope_for(workspace, for_user)),
         files(""),
         manifest(workspace.settings().state_folder, scope.base, for_user),
-        editor(files, manifest) {}
+        editor(files, manifest),
+        clients(installed_clients(scope, files, manifest)) {}
 
-  bool mentions_us(const Client& client) {
-    return std::ranges::count(manifest.clients(), client.name) > 0 ||
-           std::ranges::any_of(edits_for(client, scope, files), [&](const Edit& edit) {
-             const bool is_own_file = edit.type != Edit::Type::rules && edit.type != Edit::Type::ignore_rule;
-             // Claude Code's own file names every folder that it was started in.
-             return is_own_file && (contains(files.original(edit.file), "\"worklog\"") ||
-                                    contains(files.original(edit.file), ".worklog]") ||
-                                    contains(files.original(edit.file), " hook --client "));
-           });
-  }
+  bool has(const Client& client) const { return std::ranges::count(clients, &client) > 0; }
 
   Scope scope;
   FileSet files;
   Manifest manifest;
   Editor editor;
+  std::vector<const Client*> clients;
 };
 
 std::string program_for(const std::string& command) {
@@ -110,21 +104,19 @@ void check_server(const Found& found, const Edit& edit, const std::string& remed
 }
 
 // Empty if the hook or the rules will work.
-std::string defect_of(const Found& found, const Edit& edit, const Scope& scope) {
+std::string defect_of(const Found& found, const Edit& edit, Installation& installation) {
   if (found.owner == Owner::nobody) {
     return edit.type == Edit::Type::hook ? "lacks the hook for " + edit.path.back()
                                          : fmt::format("lacks {}", edit.what);
   }
   if (edit.type == Edit::Type::rules && std::ranges::count_if(found.value.texts(), is_rule_line) < 4)
     return "lacks some of the four rules";
-  if (edit.type != Edit::Type::hook) return {};
-  const std::string_view command = found.value["command"].text();
-  const std::string program(command.substr(0, command.rfind(" hook --client ")));
-  if (program == "worklog") return {};  // The check of PATH covers it.
-  const bool is_there = program == platform::shell_word(scope.program)
-                            ? platform::is_file(scope.program)
-                            : platform::is_file(replace_all(program, "'", ""));
-  return is_there ? "" : fmt::format("has hooks that start {}, which is not there", in_quotes(program));
+  if (installation.editor.is_outdated(edit)) return fmt::format("is out of date in {}", edit.what);
+  const std::string& program = installation.scope.program;
+  // The check of PATH covers a plain `worklog`.
+  const bool lacks_program = edit.type == Edit::Type::hook && found.owner == Owner::worklog &&
+                             contains(found.value["command"].text(), "/") && !platform::is_file(program);
+  return lacks_program ? fmt::format("has hooks that start {}, which is not there", in_quotes(program)) : "";
 }
 
 void check_client(const Client& client, Installation& installation, Checklist& list) {
@@ -133,12 +125,13 @@ void check_client(const Client& client, Installation& installation, Checklist& l
   const std::string remedy =
       fmt::format("Run `worklog init --client {}{}`.", client.name, scope.is_user ? " --user" : "");
   std::map<std::string, bool> findings;  // Whether each is a defect. Hooks in one file share theirs.
-  for (const Edit& edit : edits_for(client, scope, installation.files)) {
+  for (Edit& edit : edits_for(client, scope, installation.files)) {
     if (edit.type == Edit::Type::ignore_rule) continue;
+    edit.file = file_in_force(client, scope, installation.files, edit.file);
     const std::string file = shown_in(scope, edit.file);
     try {
       const Found found = installation.editor.inspect(edit);
-      const std::string defect = defect_of(found, edit, scope);
+      const std::string defect = defect_of(found, edit, installation);
       findings[defect.empty() ? fmt::format("{} has {}", file, edit.what)
                               : fmt::format("{} {}", file, defect)] = !defect.empty();
       if (defect.empty() && (edit.type == Edit::Type::server || edit.type == Edit::Type::toml_server))
@@ -162,15 +155,17 @@ void check_clients(Workspace& workspace, const std::vector<const Client*>& named
   bool has_any = false;
   for (const Client& client : client_table()) {
     if (!named.empty() && std::ranges::count(named, &client) == 0) continue;
-    const bool is_for_user = user.mentions_us(client);
-    const bool is_for_project = project.mentions_us(client) || (!named.empty() && !is_for_user);
+    const bool is_for_user = user.has(client);
+    const bool is_for_project = project.has(client) || (!named.empty() && !is_for_user);
     if (is_for_project) check_client(client, project, list);
     if (is_for_user) check_client(client, user, list);
     has_any |= is_for_project || is_for_user;
   }
   if (has_any) return;
   list.heading("Clients");
-  const Json settings = parse_json(user.files.original(user.scope.base + "/.claude/settings.json")).value;
+  const Json settings =
+      parse_json(user.files.original(path_of(".claude/settings.json", *client_named("claude"), user.scope)))
+          .value;
   if (!settings["enabledPlugins"]["worklog@worklog"].is_true())
     return list.fail("no client is set up", "Run `worklog init`.");
   list.pass("the Claude Code plugin is enabled");

@@ -8,6 +8,8 @@
 #include "src/base/platform/filesystem.hpp"
 #include "src/base/support/error.hpp"
 #include "src/base/support/text.hpp"
+#include "src/doors/setup/earlier_releases.hpp"
+#include "src/doors/setup/hook_settings.hpp"
 #include "src/doors/setup/json_settings.hpp"
 #include "src/doors/setup/marked_block.hpp"
 #include "src/doors/setup/toml_outline.hpp"
@@ -27,11 +29,6 @@ bool is_json(const Edit& edit) {
 std::string key_of(const std::string& file, const Path& path) { return file + "#" + join(path, "."); }
 std::string key_of(const Edit& edit) { return key_of(edit.file, edit.path) + "="; }
 
-Path extended(Path path, std::string step) {
-  path.push_back(std::move(step));
-  return path;
-}
-
 // Whatever the order of keys, since clients rewrite their own settings.
 bool is_same(const Json& a, const Json& b) {
   if (!a.is_object()) return a.dump() == b.dump();
@@ -40,30 +37,31 @@ bool is_same(const Json& a, const Json& b) {
              a.members(), [&](const Json::Member& member) { return is_same(member.value, b[member.key]); });
 }
 
-const Json& handler_of(const Json& hook) { return hook.has("hooks") ? hook["hooks"].items().front() : hook; }
+bool is_server(const Edit& edit) { return edit.type == Type::server || edit.type == Type::toml_server; }
 
-// Ours by its ending, wherever the program was kept at the time.
-bool is_our_handler(const Json& handler, const Edit& edit) {
-  const std::string_view ours = handler_of(edit.value)["command"].text();
-  const std::string_view command = handler["command"].text();
-  return contains(command, "worklog") && command.ends_with(ours.substr(ours.rfind(" hook --client ")));
-}
-
-// Where the edit's value is, if it is there. For a hook, that is its handler.
+// Where the edit's value is, if it is there. For a hook, that is its first handler.
 std::optional<Path> locate(const JsonSettings& settings, const Edit& edit) {
   if (edit.type == Type::server || edit.type == Type::setting)
     return settings.has(edit.path) ? std::optional(edit.path) : std::nullopt;
+  if (edit.type == Type::hook) {
+    const std::vector<Path> handlers = handlers_like(settings, edit);
+    return handlers.empty() ? std::nullopt : std::optional(handlers.front());
+  }
   const Json list = settings.at(edit.path);
   for (std::size_t index = 0; index < list.items().size(); ++index) {
-    const Json& item = list.items()[index];
-    Path path = extended(edit.path, std::to_string(index));
-    if (edit.type == Type::list_item ? is_same(item, edit.value) : is_our_handler(item, edit)) return path;
-    for (std::size_t inner = 0; edit.type == Type::hook && inner < item["hooks"].items().size(); ++inner) {
-      if (is_our_handler(item["hooks"].items()[inner], edit))
-        return extended(extended(path, "hooks"), std::to_string(inner));
-    }
+    if (is_same(list.items()[index], edit.value)) return extended(edit.path, std::to_string(index));
   }
   return std::nullopt;
+}
+
+// A --command given earlier stands until another is given.
+Edit keeping_command(Edit edit, const Found& found) {
+  if (!is_server(edit) || found.owner != Owner::worklog || !is_same(edit.value, edit.usual_value))
+    return edit;
+  for (const std::string_view key : {"command", "args"}) {
+    if (edit.value.has(key)) edit.value.set(key, found.value[key]);
+  }
+  return edit;
 }
 
 // JSON's strings and lists of strings are TOML's too.
@@ -80,8 +78,10 @@ MarkedBlock block_for(const Edit& edit, const Json& present) {
   if (edit.type == Type::rules) return {"<!-- worklog:begin -->", "<!-- worklog:end -->", is_rule_line};
   Edit current = edit;
   if (edit.type == Type::toml_server) current.value = present;
+  std::vector<std::string> lines = lines_of(current);
+  for (std::string& line : edit.earlier_value.texts()) lines.push_back(std::move(line));
   return {"# worklog:begin", "# worklog:end",
-          [lines = lines_of(current)](std::string_view line) { return std::ranges::count(lines, line) > 0; }};
+          [lines](std::string_view line) { return std::ranges::count(lines, line) > 0; }};
 }
 
 // Null if the file does not define the table.
@@ -102,14 +102,14 @@ Json toml_table(const Edit& edit, std::string_view text) {
 }
 
 std::string with(const Edit& edit, const std::string& text, const Json& present) {
-  if (edit.type == Type::whole_file) return std::string(edit.value.text());
+  // Git may have given the file other line endings.
+  if (edit.type == Type::whole_file)
+    return is_same(present, edit.value) ? text : std::string(edit.value.text());
   if (!is_json(edit)) return block_for(edit, present).written_into(text, lines_of(edit));
   JsonSettings settings(text);
-  const std::optional<Path> place = locate(settings, edit);
-  if (place && edit.type == Type::hook) {
-    const Json& command = handler_of(edit.value)["command"];
-    if (!is_same(present["command"], command)) settings.set(extended(*place, "command"), command);
-  } else if (!place && (edit.type == Type::hook || edit.type == Type::list_item)) {
+  if (edit.type == Type::hook) {
+    write_hook(settings, edit);
+  } else if (edit.type == Type::list_item && !locate(settings, edit)) {
     settings.append(edit.path, edit.value);
   } else if (!is_same(present, edit.value)) {
     settings.set(edit.path, edit.value);
@@ -128,10 +128,12 @@ Found Editor::inspect(const Edit& edit) {
     const std::optional<Path> place = locate(settings, edit);
     if (!place) return {};
     value = settings.at(*place);
-    is_ours = edit.type == Type::hook;
+    if (edit.type == Type::hook) return {is_hook_as_written(value) ? Owner::worklog : Owner::user, value};
+    if (settings.holds_comment(*place)) return {Owner::user, value};
   } else if (edit.type == Type::whole_file) {
     if (text.empty()) return {};
     value = replace_all(text, "\r\n", "\n");
+    is_ours = is_earlier_plugin(value.text());
   } else if (edit.type == Type::toml_server) {
     value = toml_table(edit, text);
     if (value.is_null()) return {};
@@ -146,10 +148,18 @@ Found Editor::inspect(const Edit& edit) {
     value = Json::array_of(*lines);
     is_ours = true;
   }
-  const bool is_as_written =
-      is_same(value, edit.usual_value) || is_same(value, manifest_.written(key_of(edit)));
+  const bool is_as_written = is_same(value, edit.usual_value) || is_same(value, edit.earlier_value) ||
+                             is_same(value, manifest_.written(key_of(edit)));
   is_ours |= is_as_written && !manifest_.was_users(key_of(edit));
   return {is_ours ? Owner::worklog : Owner::user, value};
+}
+
+bool Editor::is_outdated(const Edit& edit) {
+  const Found found = inspect(edit);
+  if (found.owner != Owner::worklog) return false;
+  if (edit.type == Type::whole_file) return !is_same(found.value, edit.value);
+  const std::string text = files_.open(edit.file).after.value_or("");
+  return with(keeping_command(edit, found), text, found.value) != text;
 }
 
 // An empty folder, file or container that was there first must outlast us.
@@ -157,7 +167,7 @@ void Editor::note_users_own(const Edit& edit, const FileSet::Pending& draft) {
   const std::string folder = platform::parent_of(edit.file);
   if (platform::is_folder(folder) && platform::names_in(folder).empty()) manifest_.set_users(folder);
   if (!draft.before) return;
-  if (trim(*draft.before).empty()) manifest_.set_users(edit.file);
+  if (trim(*draft.before).empty()) manifest_.set_users(edit.file, *draft.before);
   if (!is_json(edit) || trim(*draft.before).empty()) return;
   const JsonSettings settings(*draft.before);
   for (Path path = edit.path;; path.pop_back()) {
@@ -176,26 +186,18 @@ Found::Owner Editor::apply(const Edit& edit, bool adopts) {
   }
   if (found.owner == Owner::user) return found.owner;
 
-  // A --command given earlier stands until another is given.
-  const bool keeps_command = !edit.usual_value.is_null() && is_same(edit.value, edit.usual_value) &&
-                             found.owner == Owner::worklog &&
-                             (edit.type == Type::server || edit.type == Type::toml_server);
-  if (keeps_command) {
-    manifest_.set_written(key_of(edit), found.value);
-    return found.owner;
-  }
+  const Edit wanted = keeping_command(edit, found);
   FileSet::Pending& draft = files_.open(edit.file);
-  std::string text = with(edit, draft.after.value_or(""), found.value);
+  std::string text = with(wanted, draft.after.value_or(""), found.value);
   if (found.owner == Owner::nobody) note_users_own(edit, draft);
-  manifest_.set_written(key_of(edit), edit.value);
+  manifest_.set_written(key_of(edit), wanted.value);
   if (text != draft.after) draft.reasons.push_back(edit.what);
   draft.after = std::move(text);
   return found.owner;
 }
 
 std::optional<std::string> Editor::without(const Edit& edit, const std::string& text) const {
-  std::optional<std::string> emptied =
-      manifest_.was_users(edit.file) ? std::optional<std::string>("") : std::nullopt;
+  std::optional<std::string> emptied = manifest_.users_blanks(edit.file);
   if (edit.type == Type::whole_file) return emptied;
   if (!is_json(edit)) {
     std::string rest =
@@ -217,12 +219,23 @@ std::optional<std::string> Editor::without(const Edit& edit, const std::string& 
 }
 
 Found::Owner Editor::undo(const Edit& edit) {
-  const Owner owner = inspect(edit).owner;
+  Owner owner = inspect(edit).owner;
   if (owner != Owner::worklog) return manifest_.was_users(key_of(edit)) ? Owner::nobody : owner;
   FileSet::Pending& draft = files_.open(edit.file);
-  draft.after = without(edit, draft.after.value_or(""));
-  draft.reasons.push_back(edit.what);
-  return owner;
+  // Two releases' `init` may each have left a handler.
+  do {
+    if (edit.type == Type::hook && hook_holds_comment(JsonSettings(draft.after.value_or("")), edit))
+      return Owner::user;
+    draft.after = without(edit, draft.after.value_or(""));
+    draft.reasons.push_back(edit.what);
+    owner = edit.type == Type::hook ? inspect(edit).owner : Owner::nobody;
+  } while (owner == Owner::worklog);
+  // With no manifest, only git knows of a file that was the user's before it named us.
+  if (!draft.after && !manifest_.exists()) {
+    auto committed = committed_text(draft.path);
+    if (committed && !contains(*committed, "worklog")) draft.after = std::move(committed);
+  }
+  return Owner::worklog;
 }
 
 std::string lines_to_paste(const std::vector<Edit>& edits) {

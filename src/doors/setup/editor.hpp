@@ -20,6 +20,8 @@ class Editor {
   Editor(FileSet& files, Manifest& manifest) : files_(files), manifest_(manifest) {}
 
   Found inspect(const Edit& edit);
+  // Whether what is ours there is an earlier release's, or names another program.
+  bool is_outdated(const Edit& edit);
 
   // These return who owned the place before. What is the user's is left alone.
   // `adopts`: an equal entry that is there already came from a teammate's `init`, not from the user's hand.

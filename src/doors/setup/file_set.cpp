@@ -8,6 +8,7 @@
 #include "src/base/support/quote.hpp"
 #include "src/base/support/text.hpp"
 #include "src/store/code/paths.hpp"
+#include "src/store/git/git.hpp"
 #include "src/store/log/log_folder.hpp"
 
 namespace worklog {
@@ -15,8 +16,9 @@ namespace {
 
 constexpr std::size_t kLargestFile = std::size_t{64} << 20;
 
-// A dotfile that is a link to a user's collection must stay a link.
-std::string target_of(const std::string& path) { return platform::real_path(path).value_or(path); }
+constexpr std::size_t kLongestLink = 1024;
+constexpr int kMostLinks = 8;
+constexpr std::string_view kLinkMode = "120000";
 
 // The lines of `text` that `other` does not have as often.
 std::string lines_only_in(std::string_view text, std::string_view other, char sign) {
@@ -35,7 +37,49 @@ std::string lines_only_in(std::string_view text, std::string_view other, char si
 
 }  // namespace
 
-bool FileSet::exists(const std::string& path) const {
+const std::string& FileSet::index_mode(const std::string& path) {
+  const auto [known, is_new] = index_modes_.try_emplace(path);
+  if (is_new && platform::exists(path)) {
+    const std::string name = ":(literal)" + path.substr(path.rfind('/') + 1);
+    known->second = Git(platform::parent_of(path))
+                        .ask({"ls-files", "--stage", "--", name})
+                        .value_or("")
+                        .substr(0, kLinkMode.size());
+  }
+  return known->second;
+}
+
+// With core.symlinks=false, git checks a link out as a file that holds its target's name.
+std::string FileSet::follow_links(const std::string& path) {
+  std::string target = platform::real_path(path).value_or(path);
+  for (int link = 0; link < kMostLinks; ++link) {
+    const platform::FileStamp stamp = platform::stamp_of(target);
+    if (stamp.type != platform::FileType::regular || stamp.size > kLongestLink ||
+        index_mode(target) != kLinkMode)
+      break;
+    const std::string name = platform::read_file(target, kLongestLink).value_or("");
+    if (name.empty() || contains(name, "\n")) break;
+    const std::string next =
+        is_absolute(name) ? name : fmt::format("{}/{}", platform::parent_of(target), name);
+    const std::optional<std::string> real = platform::real_path(next);
+    if (!real) break;
+    target = *real;
+  }
+  return target;
+}
+
+const std::string& FileSet::target_of(const std::string& path) {
+  if (const auto known = targets_.find(path); known != targets_.end()) return known->second;
+  std::string target = follow_links(path);
+  const platform::FileStamp stamp = platform::stamp_of(target);
+  for (const auto& [name, other] : targets_) {
+    if (stamp.type == platform::FileType::regular && stamp.is_same_file(platform::stamp_of(other)))
+      target = other;
+  }
+  return targets_[path] = std::move(target);
+}
+
+bool FileSet::exists(const std::string& path) {
   const auto draft = drafts_.find(target_of(path));
   return draft == drafts_.end() ? platform::exists(path) : draft->second.after.has_value();
 }
@@ -49,11 +93,19 @@ std::string FileSet::original(const std::string& path) {
 }
 
 FileSet::Pending& FileSet::open(const std::string& path) {
-  if (!boundary_.empty() && path_below(boundary_, path)) require_inside(boundary_, path);
   const std::string target = target_of(path);
+  if (!boundary_.empty() && path_below(boundary_, path)) {
+    require_inside(boundary_, path);
+    const auto inside = path_below(boundary_, target);
+    const bool is_followed = target != platform::real_path(path).value_or(path);
+    if (is_followed && (!inside || contains("/" + ascii_lower(*inside), "/.git/")))
+      throw Error("it is a link that leaves the repository");
+  }
   if (const auto known = drafts_.find(target); known != drafts_.end()) return known->second;
   if (platform::is_symbolic_link(target)) throw Error("it is a symbolic link to nothing");
   const std::optional<std::string> text = platform::read_file(target, kLargestFile);
+  if (text && text->size() <= kLongestLink && !contains(*text, "\n") && index_mode(target) == kLinkMode)
+    throw Error("it is a link to nothing, which git checked out as text");
   if (text && text->find('\0') != std::string::npos) throw Error("it is not UTF-8 text");
   return drafts_[target] = {.path = target, .before = text, .after = text};
 }
@@ -66,6 +118,14 @@ std::vector<const FileSet::Pending*> FileSet::changed() const {
   return drafts;
 }
 
+std::optional<std::string> committed_text(const std::string& path) {
+  const auto git =
+      Git(platform::parent_of(path)).start({"cat-file", "blob", "HEAD:." + path.substr(path.rfind('/'))});
+  if (!git) return std::nullopt;
+  std::string text = git->read_all();
+  return git->wait() == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
 void save(const FileSet::Pending& draft) {
   if (platform::read_file(draft.path, kLargestFile) != draft.before)
     throw Error("it changed just now; run this again");
@@ -74,7 +134,16 @@ void save(const FileSet::Pending& draft) {
     return;
   }
   platform::make_folders(platform::parent_of(draft.path));
-  platform::replace_file(draft.path, *draft.after, platform::Durability::synced);
+  if (!draft.before || platform::is_ours_alone(draft.path))
+    return platform::replace_file(draft.path, *draft.after, platform::Durability::synced);
+  // A new file would lose this one's owner or other names. Should writing in place fail, the copy stays.
+  const std::string copy = draft.path + ".before-worklog";
+  const platform::File file(draft.path, platform::File::Mode::append);
+  platform::replace_file(copy, *draft.before, platform::Durability::synced, draft.path);
+  file.truncate(0);
+  file.append(*draft.after);
+  file.sync();
+  platform::remove_path(copy);
 }
 
 std::string describe_change(const FileSet::Pending& draft) {

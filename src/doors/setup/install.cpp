@@ -8,13 +8,13 @@
 #include "src/base/platform/filesystem.hpp"
 #include "src/base/platform/system.hpp"
 #include "src/base/support/quote.hpp"
-#include "src/doors/setup/editor.hpp"
+#include "src/doors/clients/main_checkout.hpp"
+#include "src/doors/setup/installed_clients.hpp"
 #include "src/doors/setup/program_copy.hpp"
+#include "src/doors/setup/run.hpp"
 
 namespace worklog {
 namespace {
-
-using Owner = Found::Owner;
 
 // As a shell would split it, though only quotes are special, so that a Windows path keeps its backslashes.
 std::vector<std::string> split_command(const std::string& command) {
@@ -36,116 +36,21 @@ std::vector<std::string> split_command(const std::string& command) {
   return words;
 }
 
-std::vector<const Client*> found_clients(const Scope& scope, const std::string& home) {
+std::vector<const Client*> found_clients(Run& run) {
+  const Scope& scope = run.scope;
+  const std::vector<const Client*> installed = installed_clients(scope, run.files, run.manifest);
   std::vector<const Client*> found;
   for (const Client& client : client_table()) {
     const bool has_traces = std::ranges::any_of(client.traces, [&](std::string_view trace) {
       return platform::exists(fmt::format("{}/{}", scope.base, trace)) ||
-             platform::exists(fmt::format("{}/{}", home, trace));
+             platform::exists(fmt::format("{}/{}", scope.home, trace));
     });
-    if (has_traces || !platform::find_program(client.program).empty()) found.push_back(&client);
+    if (has_traces || !platform::find_program(client.program).empty() ||
+        std::ranges::count(installed, &client) > 0)
+      found.push_back(&client);
   }
   return found;
 }
-
-// One run of init or uninstall: the files that it changes, and its report.
-class Run {
- public:
-  Run(Workspace& workspace, const InstallOptions& options)
-      : options_(options),
-        scope(scope_for(workspace, options.for_user)),
-        files(options.for_user ? "" : scope.base),
-        manifest(workspace.settings().state_folder, scope.base, options.for_user),
-        editor(files, manifest) {}
-
-  void did(const std::string& change) {
-    if (!change.empty()) changes_ += fmt::format("- {}\n", change);
-  }
-  void advise(const std::string& advice) {
-    if (!advice.empty() && !contains(advice_, advice)) advice_ += fmt::format("- {}\n", advice);
-  }
-  void fail(const std::string& problem) { problems_ += problem + "\n"; }
-
-  // A file that one edit fails on is left whole, whatever the others made of it.
-  template <class Action>
-  void perform(const Edit& edit, Action action) {
-    try {
-      if (action() == Owner::user && edit.type != Edit::Type::list_item && edit.type != Edit::Type::setting) {
-        advise(
-            fmt::format("{} has an entry for worklog that init did not write, or that was edited since; it "
-                        "is left as it is.",
-                        shown_in(scope, edit.file)));
-      }
-    } catch (const Error& error) {
-      broken_.try_emplace(edit.file, error.what());
-    }
-    edits_[edit.file].push_back(edit);
-  }
-
-  void save_files(bool is_removal) {
-    for (const FileSet::Pending* draft : files.changed()) {
-      const auto is_this = [&](const auto& file) {
-        return platform::real_path(file.first).value_or(file.first) == draft->path;
-      };
-      if (std::ranges::none_of(broken_, is_this)) save_file(*draft);
-    }
-    for (const auto& [file, cause] : broken_) {
-      fail(fmt::format("{} was left untouched: {}. Mend it and run this again, or {} by hand:\n\n{}",
-                       shown_in(scope, file), cause,
-                       is_removal ? "take these lines out" : "paste these lines in",
-                       lines_to_paste(edits_[file])));
-    }
-  }
-
-  bool has_failed() const { return !problems_.empty(); }
-
-  Outcome finish() const {
-    std::string text =
-        changes_.empty()
-            ? "Nothing to change.\n"
-            : fmt::format("# {}\n{}", options_.is_dry_run ? "Would change" : "Changed", changes_);
-    if (!advice_.empty()) text += "\n# Still to do or know\n" + advice_;
-    if (has_failed()) text += "\n# Not done\n" + problems_;
-    return {.text = text, .has_failed = has_failed()};
-  }
-
- private:
-  void save_file(const FileSet::Pending& draft) {
-    try {
-      if (!options_.is_dry_run) save(draft);
-    } catch (const Error& error) {
-      broken_.try_emplace(draft.path, error.what());
-      return;
-    }
-    std::vector<std::string_view> reasons = draft.reasons;
-    reasons.erase(std::ranges::unique(reasons).begin(), reasons.end());
-    const std::string_view verb = draft.before ? "change" : "create";
-    did(fmt::format("{} {}: {}", draft.after ? verb : "remove", shown_in(scope, draft.path),
-                    join(reasons, ", ")));
-    if (options_.is_dry_run) {
-      changes_ += describe_change(draft);
-    } else if (!draft.after) {
-      std::string folder = platform::parent_of(draft.path);
-      while (folder.size() > scope.base.size() && !manifest.was_users(folder) &&
-             !platform::is_symbolic_link(folder) && platform::remove_path(folder)) {
-        folder = platform::parent_of(folder);
-      }
-    }
-  }
-
-  const InstallOptions& options_;
-  std::string changes_;
-  std::string advice_;
-  std::string problems_;
-  std::map<std::string, std::string> broken_;
-  std::map<std::string, std::vector<Edit>> edits_;
-
- public:
-  Scope scope;
-  FileSet files;
-  Manifest manifest;
-  Editor editor;
-};
 
 void create_log_folder(Repository& repository, const InstallOptions& options, Run& run) {
   const LogFolder& folder = repository.ledger.folder;
@@ -191,22 +96,20 @@ void install_client(const Client& client, Run& run) {
   for (const Edit& edit : edits) run.perform(edit, [&] { return run.editor.apply(edit, adopts); });
   run.manifest.set_client(client.name, true);
   if (!client.to_approve.empty()) run.advise(fmt::format("In {}, {}.", client.title, client.to_approve));
+  run.advise(std::string((run.scope.is_user ? client.user : client.project).caveat));
   if (std::ranges::count(edits, Edit::Type::rules, &Edit::type) == 0) {
     run.advise(fmt::format("{} keeps a user's rules in its settings; paste these there:\n  {}", client.title,
                            join(rule_lines(run.scope), "\n  ")));
   }
 }
 
-// A rules file stays while a client that is not being removed reads it.
-std::set<std::string> rules_in_use(Run& run, const std::vector<const Client*>& leaving) {
+// Clients share files of rules, servers and hooks. Each stays while a client that is not leaving reads it.
+std::set<std::string> files_in_use(Run& run, const std::vector<const Client*>& leaving) {
   std::set<std::string> files;
-  for (const Client& client : client_table()) {
-    if (std::ranges::count(leaving, &client) > 0) continue;
-    const std::vector<Edit> edits = edits_for(client, run.scope, run.files);
-    if (!contains(run.files.original(edits.front().file), "worklog") ||
-        edits.back().type != Edit::Type::rules)
-      continue;
-    files.insert(platform::real_path(edits.back().file).value_or(edits.back().file));
+  for (const Client* client : installed_clients(run.scope, run.files, run.manifest)) {
+    if (std::ranges::count(leaving, client) > 0) continue;
+    for (const Edit& edit : edits_for(*client, run.scope, run.files))
+      files.insert(run.files.target_of(edit.file));
   }
   return files;
 }
@@ -216,15 +119,20 @@ std::set<std::string> rules_in_use(Run& run, const std::vector<const Client*>& l
 Scope scope_for(Workspace& workspace, bool for_user) {
   const std::string& home = workspace.settings().home;
   if (for_user)
-    return {.base = platform::real_path(home).value_or(home), .is_user = true, .program = lasting_program()};
+    return {.base = platform::real_path(home).value_or(home),
+            .home = home,
+            .is_user = true,
+            .program = lasting_program()};
   Repository& repository = workspace.repository();
   const LogFolder& folder = repository.ledger.folder;
   const auto& layout = repository.git.layout();
   return {.base = repository.root,
+          .home = home,
           .program = lasting_program(),
           .log_is_ignored = repository.git.ignores(folder.main_file()),
           .exclude_file = layout ? layout->common_folder + "/info/exclude" : "",
-          .git_prefix = layout ? layout->prefix : ""};
+          .git_prefix = layout ? layout->prefix : "",
+          .main_base = main_checkout_of(repository.git).value_or("")};
 }
 
 std::string shown_in(const Scope& scope, const std::string& path) {
@@ -245,8 +153,7 @@ std::string segments_advice(Repository& repository, const Scope& scope) {
 Outcome install(Workspace& workspace, const InstallOptions& options) {
   Run run(workspace, options);
   run.scope.server_command = split_command(options.command);
-  const std::vector<const Client*> clients =
-      options.clients.empty() ? found_clients(run.scope, workspace.settings().home) : options.clients;
+  const std::vector<const Client*> clients = options.clients.empty() ? found_clients(run) : options.clients;
   if (!options.for_user) create_log_folder(workspace.repository(), options, run);
   if (clients.empty()) {
     run.advise(fmt::format("No client was found. Name one with --client: {}.", client_names()));
@@ -272,14 +179,14 @@ Outcome uninstall(Workspace& workspace, const InstallOptions& options) {
   if (clients.empty()) {
     for (const Client& client : client_table()) clients.push_back(&client);
   }
-  const std::set<std::string> shared_rules = rules_in_use(run, clients);
+  const std::set<std::string> shared = files_in_use(run, clients);
   for (const Client* client : clients) {
     std::vector<Edit> edits = edits_for(*client, run.scope, run.files);
     std::ranges::move(all_rules_edits(*client, run.scope, run.files), std::back_inserter(edits));
     for (const Edit& edit : std::views::reverse(edits)) {
       // A file that never names us is none of our business, even if it is broken.
       if (!contains(run.files.original(edit.file), "worklog") ||
-          shared_rules.contains(platform::real_path(edit.file).value_or(edit.file)))
+          shared.contains(run.files.target_of(edit.file)))
         continue;
       run.perform(edit, [&] { return run.editor.undo(edit); });
     }

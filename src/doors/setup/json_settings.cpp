@@ -174,6 +174,18 @@ bool JsonSettings::is_bare_container(const Path& path) const {
          text_.find_first_not_of(kSpace, node->value_start + 1) == node->end - 1;
 }
 
+bool JsonSettings::holds_comment(const Path& path) const {
+  const Node* node = find(path);
+  if (node == nullptr) return false;
+  bool is_in_string = false;
+  for (std::size_t at = node->start; at < node->end; ++at) {
+    if (text_[at] == '/' && !is_in_string) return true;
+    if (text_[at] == '"') is_in_string = !is_in_string;
+    if (text_[at] == '\\') ++at;
+  }
+  return false;
+}
+
 std::string JsonSettings::indent_at(std::size_t position) const {
   const std::size_t line = text_.rfind('\n', position) + 1;
   return text_.substr(line, text_.find_first_not_of(" \t", line) - line);

@@ -25,6 +25,9 @@ class JsonSettings {
   // With nothing inside, not even a comment.
   bool is_bare_container(const Path& path) const;
 
+  // Whether a comment stands anywhere between its key and its end.
+  bool holds_comment(const Path& path) const;
+
   // These make the containers on the way, and throw if something else stands there.
   void set(const Path& path, const Json& value);
   void append(const Path& array, const Json& item);
@@ -53,5 +56,10 @@ class JsonSettings {
   std::string indent_unit_ = "  ";
   Node root_;
 };
+
+inline JsonSettings::Path extended(JsonSettings::Path path, std::string step) {
+  path.push_back(std::move(step));
+  return path;
+}
 
 }  // namespace worklog

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,9 @@ class Manifest {
   void set_written(const std::string& key, const Json& value) { written_.set(key, value); }
 
   bool was_users(const std::string& key) const { return users_.has(key); }
-  void set_users(const std::string& key) { users_.set(key, true); }
+  void set_users(const std::string& key, std::string_view blanks = {}) { users_.set(key, blanks); }
+  // All that a file of the user's held, if that was only white space.
+  std::optional<std::string> users_blanks(const std::string& file) const;
 
   std::vector<std::string> clients() const;
   void set_client(std::string_view name, bool is_installed);
@@ -31,8 +34,12 @@ class Manifest {
   bool has_siblings() const;
 
  private:
+  Json find_moved();
+
   std::string folder_;
   std::string path_;
+  std::string base_;
+  std::string former_path_;  // Its own, from before the repository's folder was renamed.
   bool exists_ = false;
   Json written_ = Json::object();
   Json users_ = Json::object();

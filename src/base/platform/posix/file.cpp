@@ -159,6 +159,12 @@ std::optional<std::string> real_path(const std::string& path) {
   return resolved.data();
 }
 
+bool is_ours_alone(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) != 0 ||
+         (status.st_nlink == 1 && status.st_uid == geteuid() && status.st_gid == getegid());
+}
+
 bool is_symbolic_link(const std::string& path) {
   struct stat status{};
   return lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);

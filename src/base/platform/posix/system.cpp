@@ -79,7 +79,10 @@ std::string own_program_path() { return real_path("/proc/self/exe").value_or("")
 
 std::string shell_word(const std::string& path) {
   const auto is_plain = [](char c) { return is_ascii_alnum(c) || is_one_of(c, "/._-+@"); };
-  return std::ranges::all_of(path, is_plain) ? path : "'" + replace_all(path, "'", R"('\'')") + "'";
+  const bool is_from_home = path.starts_with("~/");
+  const std::string rest = path.substr(is_from_home ? 1 : 0);
+  if (std::ranges::all_of(rest, is_plain)) return is_from_home ? "\"$HOME" + rest + '"' : rest;
+  return (is_from_home ? "\"$HOME\"'" : "'") + replace_all(rest, "'", R"('\'')") + "'";
 }
 
 bool is_terminal(Stream stream) { return isatty(static_cast<int>(stream)) == 1; }

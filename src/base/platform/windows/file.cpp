@@ -156,6 +156,14 @@ std::optional<std::string> real_path(const std::string& path) {
   return resolved.empty() ? path : narrow_path(resolved);
 }
 
+// A new file takes its folder's permissions here, whoever makes it.
+bool is_ours_alone(const std::string& path) {
+  const OwnedHandle file(open_for_asking(path));
+  BY_HANDLE_FILE_INFORMATION identity{};
+  return !file.is_open() || GetFileInformationByHandle(file.value, &identity) == 0 ||
+         identity.nNumberOfLinks <= 1;
+}
+
 bool is_symbolic_link(const std::string& path) {
   // Junctions count. Other reparse points, such as OneDrive's, do not lead elsewhere.
   WIN32_FIND_DATAW found{};

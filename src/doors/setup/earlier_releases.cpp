@@ -1,0 +1,41 @@
+#include "src/doors/setup/earlier_releases.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "src/base/support/hash.hpp"
+#include "src/base/support/text.hpp"
+
+namespace worklog {
+namespace {
+
+constexpr auto kEarlierRuleLines = std::to_array<std::string_view>(
+    {"- For work that will outlast this session, call `create_task`, with the plan it follows in `files`.",
+     "- Record each decision (`record_decision`) and dead end (`log_entry`) as it happens, with the "
+     "reason."});
+
+// Of the script's lines, less blank ones and the one that names the program.
+constexpr auto kEarlierPluginHashes = std::to_array<std::uint64_t>({0xCB337213E8D8F205});
+
+constexpr auto kFirstVariables = std::to_array<std::string_view>(
+    {"WORKLOG_ROOT", "WORKLOG_HOME", "WORKLOG_SESSION", "WORKLOG_RECORD_READS", "WORKLOG_LANGUAGES",
+     "WORKLOG_URL", "WORKLOG_API_KEY"});
+
+}  // namespace
+
+bool is_earlier_rule_line(std::string_view line) { return std::ranges::count(kEarlierRuleLines, line) > 0; }
+
+bool is_earlier_plugin(std::string_view script) {
+  std::vector<std::string_view> lines = split(script, '\n');
+  std::erase_if(lines, [](std::string_view line) { return line.starts_with("const program = \""); });
+  return std::ranges::count(kEarlierPluginHashes, hash_bytes(join(lines, "\n"))) > 0;
+}
+
+Json first_release_server(Json entry) {
+  if (entry.has("env_vars")) entry.set("env_vars", Json::array_of(kFirstVariables));
+  if (entry["env"].has("WORKLOG_FOLDER"))
+    entry.set("env", Json::object({{"WORKLOG_ROOT", entry["env"]["WORKLOG_FOLDER"]}}));
+  return entry;
+}
+
+}  // namespace worklog
