@@ -3,7 +3,7 @@
 #include <string>
 
 #include "src/reads/queries/viewer.hpp"
-#include "src/reads/search/dead_end_index.hpp"
+#include "src/reads/recall/note_index.hpp"
 #include "src/reads/search/search_index.hpp"
 #include "src/store/code/tracker.hpp"
 #include "src/store/log/journal.hpp"
@@ -46,7 +46,7 @@ struct Repository {
   Paths paths;
   Tracker tracker;
   SearchIndex search;
-  DeadEndIndex dead_ends;
+  NoteIndex dead_ends;
 };
 
 }  // namespace worklog

@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "src/base/json/parse.hpp"
 #include "src/base/platform/system.hpp"
 #include "src/base/support/quote.hpp"
 #include "src/doors/cli/commands.hpp"
 #include "src/doors/cli/output.hpp"
 #include "src/doors/hooks/hook.hpp"
+#include "src/doors/hooks/payload.hpp"
 #include "src/doors/setup/doctor.hpp"
 #include "src/doors/setup/install.hpp"
 
@@ -56,7 +56,14 @@ int hook(const Invocation& invocation) {
   const std::vector<const Client*> clients = named_clients(invocation.options);
   if (platform::is_terminal(platform::Stream::input))
     throw UsageError("hook reads a client's event from stdin");
-  const ParsedJson payload = parse_json(read_all_input());
+  std::string input;
+  try {
+    input = read_all_input();
+  } catch (const Error&) {
+    return 0;  // An edit of a huge file is nobody's fault, and some clients show the user what a hook
+               // complains of.
+  }
+  const ParsedJson payload = parse_payload(input);
   if (!payload.problem.empty()) throw Error("the hook's input is {}", payload.problem);
   const Json answer =
       answer_hook(invocation.workspace.settings(),

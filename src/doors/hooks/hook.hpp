@@ -5,7 +5,7 @@
 
 namespace worklog {
 
-// What to print for a client's event; null to stay silent. It appends nothing to the log.
-Json answer_hook(Settings settings, const Client& configured, const Json& payload);
+// What to print for a client's event; null to stay silent. It makes no event of its own.
+Json answer_hook(const Settings& settings, const Client& configured, const Json& payload);
 
 }  // namespace worklog

@@ -3,21 +3,31 @@
 #include <algorithm>
 #include <array>
 
+#include "src/base/platform/system.hpp"
 #include "src/base/support/error.hpp"
+#include "src/base/support/hash.hpp"
 #include "src/base/support/text.hpp"
+#include "src/doors/hooks/payload.hpp"
 #include "src/writes/arguments/arguments.hpp"
 
 namespace worklog {
 namespace {
 
 constexpr auto kOwnPrefixes = std::to_array<std::string_view>(
-    {"mcp__worklog__", "mcp__plugin_worklog_worklog__", "mcp_worklog_", "worklog_"});
-constexpr auto kEditingWords =
-    std::to_array<std::string_view>({"edit", "write", "replace", "patch", "create_file", "delete"});
+    {"mcp__worklog__", "mcp__plugin_worklog_worklog__", "mcp_worklog_", "worklog_", "worklog-"});
+constexpr std::size_t kMostRoots = 10;
 
-const Json& first_of(const Json& object, std::initializer_list<std::string_view> keys) {
-  const auto* key = std::ranges::find_if(keys, [&](std::string_view known) { return object.has(known); });
-  return object[key == keys.end() ? *keys.begin() : *key];
+const Client& caller_of(const Client& configured, const Json& payload) {
+  for (const Client& client : client_table()) {
+    if (payload.has(client.dialect.telltale)) return client;
+  }
+  // A variable also reaches any client that is started from this one's shell.
+  for (const Client& client : client_table()) {
+    const char* variable = client.dialect.telltale_variable;
+    const bool runs_these = configured.name == client.hooks_of || configured.name == "claude";
+    if (variable != nullptr && runs_these && !platform::environment(variable).empty()) return client;
+  }
+  return configured;
 }
 
 std::optional<Moment> moment_named(std::string_view name) {
@@ -43,33 +53,21 @@ Tool own_tool_named(std::string_view name, const Json& input) {
   }
 }
 
-std::vector<std::string> paths_in_patch(std::string_view patch) {
-  std::vector<std::string> paths;
-  for (const std::string_view line : split(patch, '\n')) {
-    for (const std::string_view heading : {"*** Update File: ", "*** Add File: ", "*** Delete File: "}) {
-      if (line.starts_with(heading)) paths.emplace_back(trim(line.substr(heading.size())));
-    }
-  }
-  return paths;
+std::vector<std::string> folders_of(const Json& payload) {
+  std::vector<std::string> folders = payload["workspace_roots"].texts();
+  folders.resize(std::min(folders.size(), kMostRoots));
+  folders.insert(folders.begin(), std::string(payload["cwd"].text()));
+  std::erase(folders, "");
+  for (std::string& folder : folders) folder = native_path(folder);
+  return folders;
 }
 
-void read_file_use(HookEvent& event, std::string_view tool_name) {
-  const std::string tool = ascii_lower(tool_name);
-  if (tool.starts_with("mcp")) return;
-  const Json& input = event.tool_input;
-  const std::string_view script =
-      input.is_text() ? input.text() : first_of(input, {"command", "cmd", "input", "patchText"}).text();
-  event.paths = paths_in_patch(script);
-  event.is_edit = !event.paths.empty() || std::ranges::any_of(kEditingWords, [&](std::string_view word) {
-    return contains(tool, word);
-  });
-  if (event.paths.empty()) event.shell_command = script;
-  if (!event.is_edit && !contains(tool, "read")) return;
-  for (std::string& path :
-       first_of(input, {"file_path", "filePath", "notebook_path", "absolute_path", "path", "files"})
-           .texts()) {
-    event.paths.push_back(std::move(path));
-  }
+// Gemini CLI puts what hooks said before the user's words.
+std::string_view without_our_echo(std::string_view prompt) {
+  constexpr std::string_view kClose = "</hook_context>";
+  const std::size_t close = prompt.rfind(kClose);
+  const bool is_echo = trim(prompt).starts_with("<hook_context>") && close != std::string_view::npos;
+  return is_echo ? prompt.substr(close + kClose.size()) : prompt;
 }
 
 }  // namespace
@@ -78,25 +76,31 @@ HookEvent read_hook_event(const Client& configured, const Json& payload) {
   const auto text = [&](std::initializer_list<std::string_view> keys) {
     return std::string(first_of(payload, keys).text());
   };
-  const auto caller = std::ranges::find_if(
-      client_table(), [&](const Client& client) { return payload.has(client.dialect.telltale); });
-  HookEvent event{
-      .client = caller == client_table().end() ? &configured : &*caller,
-      .name = text({"hook_event_name", "hookEventName"}),
-      .session = std::string(first_characters(text({"conversation_id", "session_id", "sessionId"}), 200)),
-      .agent = text({"agent_id"}),
-      .model = text({"model"}),
-      .folder = text({"cwd"}),
-      .follows_clear = text({"source"}) == "clear",
-      .follows_reminder = payload["stop_hook_active"].is_true() ||
-                          payload["loop_count"].integer().value_or(0) > 0 || text({"status"}) == "aborted",
-      .tool_input = payload["tool_input"]};
+  // Copilot CLI gives a subagent a session of its own, and does not name the event that starts it.
+  const std::string session = text({"parent_agent_id", "conversation_id", "session_id", "sessionId"});
+  const std::string name = text({"hook_event_name", "hookEventName"});
+  HookEvent event{.client = &caller_of(configured, payload),
+                  .configured = &configured,
+                  .name = name.empty() && payload.has("agentName") ? "SubagentStart" : name,
+                  .session = std::string(first_characters(session, 200)),
+                  .agent = text({"agent_id"}),
+                  .model = text({"model"}),
+                  .folders = folders_of(payload),
+                  .follows_clear = text({"source"}) == "clear",
+                  .follows_compaction = text({"source"}) == "compact",
+                  .follows_reminder = payload["stop_hook_active"].is_true() ||
+                                      payload["loop_count"].integer().value_or(0) > 0 ||
+                                      text({"status"}) == "aborted"};
   event.moment = moment_named(event.name);
-  if (const auto roots = payload["workspace_roots"].texts(); event.folder.empty() && !roots.empty())
-    event.folder = roots.front();
-  if (event.moment == Moment::before_tool)
+  if (event.moment == Moment::start) event.fingerprint = hash_bytes(payload.dump());
+  if (event.moment == Moment::prompt) event.said = without_our_echo(payload["prompt"].text());
+  if (event.moment == Moment::stop) event.said = text({"last_assistant_message", "prompt_response"});
+  if (event.moment == Moment::before_tool) {
+    event.tool_input = payload["tool_input"];
     event.own_tool = own_tool_named(text({"tool_name"}), event.tool_input);
-  if (event.moment == Moment::after_tool) read_file_use(event, text({"tool_name"}));
+  }
+  if (event.moment == Moment::after_tool || event.moment == Moment::after_failure)
+    event.use = read_tool_use(payload, event.moment == Moment::after_failure);
   return event;
 }
 

@@ -1,28 +1,37 @@
 #pragma once
 
-#include <set>
+#include <map>
+#include <optional>
 #include <string>
 
-#include "src/store/log/log_folder.hpp"
+#include "src/service/workspace.hpp"
 
 namespace worklog {
 
-// What the hooks have already said or seen in one session. It is locked while open, so that a hook which runs
-// twice at once still speaks once. It throws if it cannot remember, and the hook then says nothing: a
-// reminder that could not be crossed off would come at every turn.
+// What the hooks have already said or seen in one session: facts, each with the time when it was last noted.
+// It is locked while open, so that a hook which runs twice at once still speaks once. It lives in local/; for
+// a checkout that is read-only, in the user's state folder; and failing that, only as long as the hook.
 class SessionMemory {
  public:
-  SessionMemory(const LogFolder& folder, std::string_view session);
+  SessionMemory(Workspace& workspace, const Repository& repository, std::string_view session);
 
-  bool has(std::string_view fact) const;
-  // False if it was known already.
-  bool learn(std::string_view fact);
+  // If not, a reminder could not be crossed off, and would come at every turn.
+  bool is_lasting() const { return file_.has_value(); }
 
-  static void forget_old_sessions(const LogFolder& folder, Millis now);
+  // Zero if it is unknown.
+  Millis when(const std::string& fact) const;
+  bool has(const std::string& fact) const { return when(fact) != 0; }
+  void note(const std::string& fact, Millis at);
+  // Notes it unless it is known, and says whether it did.
+  bool learn(const std::string& fact, Millis at);
+  // The rest of each fact that begins so and was noted after that time, the latest first.
+  std::vector<std::string> noted_since(std::string_view beginning, Millis since) const;
+
+  static void forget_old_sessions(Workspace& workspace, const Repository& repository);
 
  private:
-  platform::File file_;
-  std::set<std::string, std::less<>> facts_;
+  std::optional<platform::File> file_;
+  std::map<std::string, Millis> facts_;
 };
 
 }  // namespace worklog

@@ -1,0 +1,69 @@
+#include "schema/limits.hpp"
+#include "src/doors/hooks/audience.hpp"
+#include "src/service/request.hpp"
+#include "src/store/log/last_words.hpp"
+
+namespace worklog {
+namespace {
+
+constexpr std::string_view kProtocol =
+    "That was worklog's get_context; as you work, record dead ends (log_entry, with the error's own words) "
+    "and "
+    "decisions (record_decision) when they happen, use create_task or plan_tasks for what outlasts this "
+    "session, "
+    "and call session_status before you stop.";
+constexpr const char* kBriefingDue = "briefing is due";
+
+Answer read_briefing(const HookCall& call) {
+  Answer answer =
+      perform_read(open_request(call.workspace, Tool::get_context, Json::object({{"_cwd", call.folder}}),
+                                {.session = call.event.session, .leaves_receipt = false}));
+  answer.fit();
+  return answer;
+}
+
+std::string brief(const HookCall& call, Audience& audience) {
+  const Answer answer = read_briefing(call);
+  for (const EntryView* entry : entries_of(answer.as<Briefing>())) audience.has_seen(*entry);
+  return fmt::format("{}\n\n{}", trim(answer.text()), kProtocol);
+}
+
+// Copilot CLI and Cursor run Claude Code's hooks beside their own. Whichever answers first goes on doing so.
+bool was_answered_by_another_hook(const HookEvent& event, SessionMemory& memory, Millis now) {
+  const std::string start = fmt::format("started {:x}", event.fingerprint);
+  const std::string by_this = fmt::format("{} for {}", start, event.configured->name);
+  if (memory.learn(start, now)) memory.note(by_this, now);
+  return !memory.has(by_this);
+}
+
+}  // namespace
+
+std::string brief_session(const HookCall& call) {
+  const HookEvent& event = call.event;
+  const Millis now = call.workspace.now();
+  SessionMemory::forget_old_sessions(call.workspace, call.repository);
+  forget_old_last_words(call.repository.ledger.folder, now);
+  Audience audience(call);
+  if (was_answered_by_another_hook(event, audience.memory(), now)) return {};
+  if (event.follows_clear || event.follows_compaction) audience.start_afresh();
+  if (event.follows_clear && event.client->ignores_start_after_clear)
+    audience.memory().note(kBriefingDue, now);
+  return brief(call, audience);
+}
+
+std::string brief_if_due(const HookCall& call) {
+  if (!call.event.client->ignores_start_after_clear) return {};
+  Audience audience(call);
+  if (!audience.memory().has(kBriefingDue)) return {};
+  audience.memory().note(kBriefingDue, 0);
+  return brief(call, audience);
+}
+
+std::string brief_subagent(const HookCall& call) {
+  Audience audience(call);
+  const Answer answer = read_briefing(call);
+  return audience.tell(recall_for_subagent(answer.as<Briefing>(), audience.listener()),
+                       limits::kBriefingBytes);
+}
+
+}  // namespace worklog
