@@ -31,6 +31,7 @@ Uuid HeaderTables::key_for(const Event& event) {
                      .context = context_for(event, location.file),
                      .tool = event.tool,
                      .kind = event.kind,
+                     .origin = event.origin,
                      .status = event.status,
                      .priority = event.priority,
                      .carries = event.carries};

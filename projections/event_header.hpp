@@ -51,11 +51,13 @@ struct EventHeader {
   TaskRef task = kNone;
   std::uint32_t context = 0;
   Tool tool = Tool::unknown;
-  Kind kind = Kind::none;
+  Kind kind : 5 = Kind::none;
+  Origin origin : 3 = Origin::checkout;
   Status status : 4 = Status::none;
   Priority priority : 4 = Priority::none;
   Carries carries;
 
+  bool is_own() const { return origin == Origin::checkout; }
   bool is_entry() const { return kind != Kind::none; }
   bool is_sign_of_life() const {
     return tool == Tool::create_task || tool == Tool::update_progress || is_entry();
@@ -63,6 +65,8 @@ struct EventHeader {
   bool closes_with_summary() const {
     return tool == Tool::update_progress && is_closed(status) && carries.summary;
   }
+  // It leaves the next session all that it needs to know of its task.
+  bool settles() const { return kind == Kind::handoff || closes_with_summary(); }
 };
 
 // What a set of headers points into: interned strings, contexts and references.

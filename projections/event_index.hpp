@@ -36,6 +36,7 @@ class EventIndex {
   EventRef find(std::string_view id) const;
   EventRef find(const EventIndex& other, EventRef theirs) const;
   std::string id_of(EventRef ref) const;
+  std::string_view branch_of(EventRef ref) const { return branches()[context(ref).branch]; }
   std::string_view tool_name(EventRef ref) const;
   // The prefix has two characters or more.
   std::vector<EventRef> entries_with_prefix(std::string_view prefix) const;

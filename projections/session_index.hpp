@@ -15,7 +15,7 @@ class SessionIndex {
     if (session == kNone) return;
     if (session >= writes_.size()) writes_.resize(events.sessions().size());
     events.insert(writes_[session], ref);
-    events.keep_later(latest_write_, ref);
+    if (events[ref].is_own()) events.keep_later(latest_write_, ref);
   }
 
   std::span<const EventRef> writes(Symbol session) const {

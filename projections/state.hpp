@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <unordered_map>
 
 #include "projections/entry_index.hpp"
 #include "projections/event_index.hpp"
@@ -37,12 +38,20 @@ class State {
   const SessionIndex& sessions() const { return sessions_; }
   const FileIndex& files() const { return files_; }
 
+  // For each task, the guests that give its status in other worktrees. Which worktree has which event is not
+  // in the events, so whoever hosts them says.
+  using StatusesElsewhere = std::unordered_map<TaskRef, std::vector<EventRef>>;
+  const StatusesElsewhere& statuses_elsewhere() const { return statuses_elsewhere_; }
+  void set_statuses_elsewhere(StatusesElsewhere statuses) { statuses_elsewhere_ = std::move(statuses); }
+
+  // The highest `at` of any record.
+  Millis latest_date() const { return latest_date_; }
   // Events of tools that this release does not know, not counting bare receipts.
   std::size_t unknown_events() const { return unknown_events_; }
 
   std::string_view task_id(TaskRef task) const { return events_.task_id(task); }
   bool has_task(TaskRef task) const { return task < tasks_.size() && tasks_[task].exists(); }
-  // Whether any event is about it.
+  // Whether any event is about it, here or elsewhere.
   bool knows_task(TaskRef task) const { return task < tasks_.size() && !tasks_[task].events.empty(); }
   // The event's own task, or that of the entry it links or retracts.
   TaskRef task_of(EventRef ref) const;
@@ -64,6 +73,8 @@ class State {
   SessionIndex sessions_;
   FileIndex files_;
   std::size_t unknown_events_ = 0;
+  Millis latest_date_ = 0;
+  StatusesElsewhere statuses_elsewhere_;
   // Three watermarks into the rows of events_, so that each call does only what is new.
   EventRef folded_{0};   // The projectors have seen the rows before this.
   EventRef settled_{0};  // Amendments before this are tied to their entries, which folding a batch puts off.

@@ -9,7 +9,7 @@ namespace {
 
 // The references of the event that last set these edges. Those in other roles are mixed in.
 std::span<const Reference> references_for(const State& state, TaskRef task, Role role) {
-  if (!state.has_task(task)) return {};
+  if (!state.knows_task(task)) return {};
   const Task& found = state.tasks()[task];
   return state.events().references(role == Role::need ? found.needs : found.parent);
 }
@@ -36,8 +36,8 @@ std::vector<TaskRef> edges_from(const State& state, TaskRef task, Role role) {
 }
 
 TaskRef parent_of(const State& state, TaskRef task) {
-  return state.has_task(task) ? TaskRef(state.events().target(state.tasks()[task].parent, Role::parent))
-                              : kNone;
+  return state.knows_task(task) ? TaskRef(state.events().target(state.tasks()[task].parent, Role::parent))
+                                : kNone;
 }
 
 std::vector<TaskRef> children_of(const State& state, TaskRef task) {

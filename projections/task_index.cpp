@@ -21,8 +21,15 @@ void TaskIndex::apply(const EventIndex& events, EventRef ref) {
   task.has_sign_of_life |= event.is_sign_of_life();
 
   events.insert(task.events, ref);
-  if (event.status != Status::none) {
-    events.keep_later(task.status_set, ref);
+  task.has_own_event |= event.is_own();
+  if (event.tool == Tool::create_task) {
+    task.is_claimed |= event.is_own();
+    task.was_made_elsewhere |= !event.is_own();
+  }
+  if (event.status != Status::none && event.is_own()) {
+    task.is_claimed = true;
+    task.statuses.apply(events, ref);
+    task.status_set = task.statuses.in_force(events);
     task.status = events[task.status_set].status;
   }
   if (event.tool == Tool::create_task || event.tool == Tool::edit_task) set_fields(events, ref);

@@ -6,6 +6,28 @@
 
 namespace worklog {
 
+// A task that is doing, with no sign of life for this long, is stale: a week covers a short holiday.
+inline constexpr Millis kStaleAfter = 7 * kDay;
+
+// A task's changes of status, in whatever order they come. A closing is not undone by a writer who never saw
+// it, as on a branch that is merged later. So the last change counts, unless the last *decisive* one is a
+// closing; decisive are closings, and changes whose writer did not see the task open.
+class StatusHistory {
+ public:
+  void apply(const EventIndex& events, EventRef ref) {
+    events.keep_later(latest_, ref);
+    if (is_closed(events[ref].status) || !events[ref].carries.saw_it_open) events.keep_later(decisive_, ref);
+  }
+  EventRef latest() const { return latest_; }
+  EventRef in_force(const EventIndex& events) const {
+    return decisive_ != kNone && is_closed(events[decisive_].status) ? decisive_ : latest_;
+  }
+
+ private:
+  EventRef latest_ = kNone;
+  EventRef decisive_ = kNone;
+};
+
 // Each EventRef is the last event that set the field, and the place to read its value.
 struct Task {
   Timeline events;
@@ -16,14 +38,23 @@ struct Task {
   EventRef labels = kNone;
   EventRef needs = kNone;
   EventRef parent = kNone;
+  StatusHistory statuses;  // This checkout's own.
   EventRef status_set = kNone;
   EventRef priority_set = kNone;
   Status status = Status::todo;
   Priority priority = Priority::normal;
-  bool has_sign_of_life = false;
+  bool has_sign_of_life : 1 = false;
+  bool has_own_event : 1 = false;
+  bool is_claimed : 1 = false;  // This checkout made it, or set its status.
+  bool was_made_elsewhere : 1 = false;
 
-  // False for an id that is only named as another task's need or parent.
-  bool exists() const { return !events.empty(); }
+  // In this checkout. False for an id that is only named as another task's need or parent, and for another
+  // worktree's task that was at most commented on here.
+  bool exists() const { return is_claimed || (has_own_event && !was_made_elsewhere); }
+  bool is_only_elsewhere() const { return was_made_elsewhere && !is_claimed; }
+  bool is_stale(Millis now) const { return now - last_sign_of_life >= kStaleAfter; }
+  // The last change of status, if it does not count.
+  EventRef overruled() const { return statuses.latest() == status_set ? kNone : statuses.latest(); }
   bool is_open() const { return exists() && !is_closed(status); }
 };
 

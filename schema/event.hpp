@@ -108,7 +108,16 @@ struct Carries {
   bool needs : 1 = false;
   bool parent : 1 = false;
   bool summary : 1 = false;
-  bool source : 1 = false;  // Imported from another tracker.
+  bool source : 1 = false;       // Imported from another tracker.
+  bool saw_it_open : 1 = false;  // Its `meta.from` is a status that is not closed.
+};
+
+// Whose an event is. The last three are shown in a checkout, and are not in its log.
+enum class Origin : std::uint8_t {
+  checkout,
+  elsewhere,  // Another worktree has it.
+  journal,    // Only the journal has it.
+  user,       // It is in the user's own log.
 };
 
 // What the indexes need of one line. The views last until the next line is parsed.
@@ -127,6 +136,7 @@ struct Event {
   Kind kind = Kind::none;  // Set exactly when the event is an entry.
   Status status = Status::none;
   Priority priority = Priority::none;
+  Origin origin = Origin::checkout;
   Carries carries;
   std::vector<Link> links;
   std::vector<std::string> unlinked;    // Identities, or bare paths.

@@ -136,7 +136,7 @@ std::vector<ToolSpec> make_table() {
         files}},
       {Tool::next_task,
        "next_task",
-       {.latest_wins = true},
+       {.latest_wins = true, .is_exclusive = true},
        "Call to take the best ready task. It becomes doing, so that no other agent takes it, and comes with "
        "its notes.",
        {may("label", text), may("parent", task, "Only among this task's steps")}},
@@ -169,7 +169,8 @@ std::vector<ToolSpec> make_table() {
        "list_tasks",
        {},
        "Call to see the tasks that the briefing left out. To start one, use next_task.",
-       {may("status", choice, "Default open. ready: todo, with every need closed", filters),
+       {may("status", choice, "Default open. ready: todo, not held elsewhere, and every need closed",
+            filters),
         may("label", text), bounded("limit", 1, 1'000'000, "Default 50"), may("offset", integer), format}},
       {Tool::get_file_context,
        "get_file_context",

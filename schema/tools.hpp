@@ -81,11 +81,12 @@ struct ArgumentSpec {
 
 // What a tool's line means, beyond its arguments.
 struct Meaning {
-  Kind kind = Kind::none;    // Of the entry that it makes, unless it has a `kind` of its own.
-  std::string_view body;     // The argument that holds its main text.
-  bool has_tree = false;     // It records which code the working tree held.
-  bool is_proposal = false;  // It says what is about to be tried, so it is compared with the dead ends.
-  bool latest_wins = false;  // Only its last call counts, so an earlier one is never what a call repeats.
+  Kind kind = Kind::none;     // Of the entry that it makes, unless it has a `kind` of its own.
+  std::string_view body;      // The argument that holds its main text.
+  bool has_tree = false;      // It records which code the working tree held.
+  bool is_proposal = false;   // It says what is about to be tried, so it is compared with the dead ends.
+  bool latest_wins = false;   // Only its last call counts, so an earlier one is never what a call repeats.
+  bool is_exclusive = false;  // No other worktree may decide the same at the same time.
 };
 
 struct ToolSpec {

@@ -27,8 +27,19 @@ class Answer {
 
   // Drops what one text result has no room for, so that JSON selects the same records.
   void fit() const { held_->cut_to_size(); }
-  std::string text() const { return held_->text(); }
-  Json json() const { return held_->json(); }
+  std::string text() const {
+    return warning_.empty() ? held_->text() : "Warning: " + warning_ + "\n" + held_->text();
+  }
+  Json json() const {
+    Json json = held_->json();
+    if (warning_.empty()) return json;
+    Json warnings = json["warnings"].items();
+    warnings.push(warning_);
+    return json.set("warnings", std::move(warnings));
+  }
+
+  // For what puts the whole answer in doubt.
+  void warn(std::string warning) { warning_ = std::move(warning); }
 
   // Throws if the tool returns another type.
   template <class View>
@@ -70,6 +81,7 @@ class Answer {
   };
 
   std::unique_ptr<Any> held_;
+  std::string warning_;
 };
 
 }  // namespace worklog

@@ -1,6 +1,7 @@
 #include "src/service/commit.hpp"
 
 #include "src/base/support/quote.hpp"
+#include "src/reads/render/text_views.hpp"
 #include "src/store/log/append.hpp"
 
 namespace worklog {
@@ -21,26 +22,73 @@ Envelope envelope_for(const Commit& target) {
   return envelope;
 }
 
-Stored store(const Commit& target, const std::function<Decision(Transaction&)>& decide) {
-  Repository* const repository = target.repository;
-  Ledger& ledger = repository != nullptr ? repository->ledger : target.workspace.user();
-  // All that is slow comes before the lock: git's answers, and the first replay.
-  Envelope envelope = envelope_for(target);
-  if (ledger.log.is_empty()) ledger.log.catch_up();
+using Decide = std::function<Decision(Transaction&)>;
 
+Stored run(const Commit& target, EventLog& log, Envelope envelope, const Decide& decide) {
+  Transaction transaction(log, std::move(envelope), target.workspace.now());
+  return {.decision = decide(transaction), .lines = transaction.take_lines()};
+}
+
+Stored store_for_user(const Commit& target, const Decide& decide) {
+  Ledger& ledger = target.workspace.user();
   const platform::File lock = ledger.folder.lock();
   ledger.log.catch_up();
-  Transaction transaction(ledger.log, std::move(envelope), target.workspace.now());
-  Stored stored{.decision = decide(transaction), .lines = transaction.take_lines()};
-  if (stored.lines.empty()) return stored;
-  if (repository == nullptr) {
+  Stored stored = run(target, ledger.log, envelope_for(target), decide);
+  if (!stored.lines.empty())
     append_lines(target.workspace.disk(), ledger.folder, ledger.folder.main_file(), stored.lines,
                  platform::Durability::synced);
-  } else {
-    repository->append(stored.lines, transaction.now());
-    repository->journal.copy(stored.lines);
-  }
   return stored;
+}
+
+Stored store_in(Repository& repository, const Commit& target, const Decide& decide) {
+  // All that is slow comes before the lock: git's answers, and the first replay.
+  if (const std::string problem = repository.hidden_log_problem(); !problem.empty())
+    throw Error("{} Nothing was written", problem);
+  const bool may_be_hidden =
+      repository.activity.is_sparse() && repository.activity.log_is_hidden() != GitActivity::Hidden::no;
+  Envelope envelope = envelope_for(target);
+  repository.activity.look(repository.now());
+  repository.segments.look();
+  if (repository.ledger.log.is_empty()) repository.view();
+
+  const auto all_worktrees = target.is_exclusive ? repository.journal.lock_all_worktrees() : std::nullopt;
+  const platform::File lock = repository.ledger.folder.lock();
+  repository.view();
+  envelope.branch = repository.git.branch();
+  Stored stored = run(target, repository.ledger.log, std::move(envelope), decide);
+  if (stored.lines.empty()) return stored;
+
+  const std::string_view obstacle = repository.activity.obstacle(repository.now());
+  if ((may_be_hidden || !obstacle.empty()) && repository.waiting.add(stored.lines)) {
+    stored.decision.remark(fmt::format(" It waits safe in git's folder {}.", until_phrase(obstacle)));
+  } else if (may_be_hidden) {
+    throw Error(
+        "this is a sparse checkout, and git does not say whether it hides the log. Nothing was written");
+  } else {
+    repository.append(stored.lines);
+  }
+  const bool is_shared = repository.journal.copy(stored.lines);
+  if (target.is_exclusive && repository.git.layout() && !(all_worktrees && is_shared))
+    stored.decision.remark(
+        " Git's folder is read-only here, so it is held in this checkout alone: other worktrees may take it "
+        "too.");
+  return stored;
+}
+
+// The current branch's, and those from before it was renamed.
+std::vector<std::string> waiting_files_of(Repository& repository) {
+  const std::vector<std::string> all = repository.waiting.files();
+  std::vector<std::string> own;
+  if (all.empty()) return own;
+  if (std::string file = repository.waiting.own_file(); !file.empty()) own.push_back(std::move(file));
+  if (own.size() == all.size()) return own;
+  for (const FormerName& former : former_names(repository.git)) {
+    std::string file = repository.waiting.file_for(former.name);
+    // If it was written since, it is a new branch's of that name.
+    if (platform::is_file(file) && platform::stamp_of(file).modified / 1'000'000 < former.until)
+      own.push_back(std::move(file));
+  }
+  return own;
 }
 
 }  // namespace
@@ -51,8 +99,28 @@ std::optional<Forwarder> forwarder_for(const Workspace& workspace, Repository& r
   return Forwarder(repository.ledger.folder, repository.git, {settings.receiver_url, settings.api_key});
 }
 
+void settle_waiting(Repository& repository) noexcept try {
+  const std::vector<std::string> files = waiting_files_of(repository);
+  if (files.empty() || repository.activity.log_is_hidden() != GitActivity::Hidden::no) return;
+  const std::string place = repository.journal.place();
+  repository.activity.look(repository.now());
+  repository.segments.look();
+  const auto lock = repository.ledger.folder.try_lock(kSecond);
+  if (!lock || !repository.activity.obstacle(repository.now()).empty() || repository.git.is_index_locked() ||
+      repository.journal.place() != place)
+    return;
+  // A crash between the two steps only repeats lines.
+  for (const std::string& file : files) {
+    if (const std::string lines = WaitingRoom::lines_in(file); !lines.empty()) repository.append(lines);
+    platform::remove_path(file);
+  }
+} catch (const std::exception&) {
+  return;
+}
+
 Reply commit(const Commit& target, const std::function<Decision(Transaction&)>& decide) {
-  auto [decision, lines] = store(target, decide);
+  auto [decision, lines] = target.repository == nullptr ? store_for_user(target, decide)
+                                                        : store_in(*target.repository, target, decide);
   if (target.repository == nullptr || lines.empty()) return {.text = std::move(decision.reply)};
 
   target.workspace.remember(*target.repository);

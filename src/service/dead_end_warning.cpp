@@ -30,7 +30,7 @@ std::string dead_end_warnings(const Request& request, const std::vector<Draft>& 
     for (const EventRef ref : close | std::views::take(kMostWarningsForOne)) {
       if (named.size() == kMostWarningsInReply || std::ranges::count(named, ref) > 0) continue;
       named.push_back(ref);
-      const EntryView dead_end = Viewer(log, repository.tracker).entry(ref);
+      const EntryView dead_end = Viewer(log, repository.tracker, request.now).entry(ref);
       lines += fmt::format("\n{} is close to dead end {}; read it with get_entry: {}",
                            proposals.size() > 1 ? draft.arguments.text("task") : "This",
                            short_id(dead_end.id), in_quotes(dead_end.title()));

@@ -4,7 +4,6 @@
 
 #include "src/reads/queries/resolve.hpp"
 #include "src/service/linking.hpp"
-#include "src/store/git/tree.hpp"
 
 namespace worklog {
 namespace {
@@ -40,7 +39,7 @@ class Drafter {
   // A reset may have left an entry in the journal alone, and it can still be retracted or superseded.
   Named entry_named(std::string_view given) const {
     if (!is_users_own_ && find_entry(viewer_.state(), given) == kNone) {
-      const Viewer journal(request_.repository.journal.log(), viewer_.tracker(), Origin::journal);
+      const Viewer journal = viewer_.of(request_.repository.journal.log_as_it_was(), Origin::journal);
       if (const EventRef entry = find_entry(journal.state(), given); entry != kNone) return {journal, entry};
     }
     return {viewer_, resolve_entry(viewer_.state(), given)};
@@ -98,7 +97,7 @@ class Drafter {
     }
     if (tool.argument("files") != nullptr)
       add_links({viewer_, request_.working_folder, is_users_own_}, tool, inherited, draft, call_);
-    if (tool.meaning.has_tree) draft.tree = working_tree_hash(request_.repository.git).value_or("");
+    if (tool.meaning.has_tree) draft.tree = request_.repository.working_tree().value_or("");
     return draft;
   }
 

@@ -1,12 +1,16 @@
 #include <algorithm>
+#include <ranges>
 
 #include "schema/limits.hpp"
+#include "src/base/support/quote.hpp"
 #include "src/reads/briefing/briefing.hpp"
 #include "src/reads/queries/resolve.hpp"
 #include "src/reads/queries/warnings.hpp"
 #include "src/reads/render/json_views.hpp"
+#include "src/reads/render/phrases.hpp"
 #include "src/reads/render/text_views.hpp"
 #include "src/reads/search/hits.hpp"
+#include "src/service/recover.hpp"
 #include "src/service/report.hpp"
 #include "src/service/request.hpp"
 
@@ -22,10 +26,6 @@ std::size_t number(const Request& request, Key name, std::size_t otherwise = 0) 
 Repository& chosen_repository(const Request& request) {
   const std::string_view path = request.arguments["repo"].text();
   return path.empty() ? request.repository : request.workspace.listed_repository(request.repository, path);
-}
-
-Viewer view_journal(Repository& repository) {
-  return {repository.journal.log(), repository.tracker, Origin::journal};
 }
 
 Searched searchable(const Request& request, Repository& repository) {
@@ -59,8 +59,8 @@ EntryView find_anywhere(const Request& request, Repository& repository, std::str
   const Viewer checkout = repository.view();
   if (looks_like_task_id(id)) return task_as_entry(checkout, resolve_task(checkout.state(), id));
   if (find_entry(checkout.state(), id) == kNone) {
-    for (const Viewer& elsewhere :
-         {request.workspace.view_users_rules(repository), view_journal(repository)}) {
+    for (const Viewer& elsewhere : {request.workspace.view_users_rules(repository),
+                                    checkout.of(repository.journal.log_as_it_was(), Origin::journal)}) {
       if (const EventRef entry = find_entry(elsewhere.state(), id); entry != kNone)
         return elsewhere.entry(entry);
     }
@@ -70,36 +70,61 @@ EntryView find_anywhere(const Request& request, Repository& repository, std::str
   return checkout.entry(resolve_entry(checkout.state(), id));
 }
 
+std::vector<std::string> briefing_warnings(Repository& repository, const BriefingSources& sources) {
+  constexpr std::size_t kMostClashes = 5;
+  const State& state = sources.checkout.state();
+  std::vector<std::string> all{repository.hidden_log_problem()};
+  const auto add = [&](const std::vector<std::string>& more) {
+    all.insert(all.end(), more.begin(), more.end());
+  };
+  // Where the log is hidden, all of it would seem lost.
+  const std::string losses = all.front().empty() ? loss_warning(repository) : "";
+  add(log_warnings(repository.ledger.log, repository.root));
+  add(log_warnings(sources.user.log(), {}));
+  add(cycle_warnings(state));
+  all.push_back(losses);
+  const std::vector<Clash> unsettled = clashes(state);
+  for (const Clash& clash : unsettled | std::views::take(kMostClashes)) all.push_back(clash_warning(clash));
+  if (unsettled.size() > kMostClashes)
+    all.push_back(
+        fmt::format("{} more statuses clash; `worklog review` lists them.", unsettled.size() - kMostClashes));
+  add(date_warnings(state, sources.now));
+  const auto outer = repository.ledger.log.is_empty() && !repository.is_in_use()
+                         ? superproject_of(repository.root)
+                         : std::nullopt;
+  if (outer && LogFolder(fmt::format("{}/{}", *outer, kFolderName), *outer).is_in_use())
+    all.push_back(fmt::format(
+        "This submodule has no log, but its parent has: start worklog with --root {} to use that one.",
+        in_quotes(*outer, 300)));
+  std::erase(all, "");
+  return all;
+}
+
 Briefing read_context(const Request& request) {
   Repository& repository = request.repository;
-  repository.git.anticipate_layout();
   BriefingSources sources{.checkout = repository.view(),
-                          .journal = view_journal(repository),
                           .user = request.workspace.view_users_rules(repository),
-                          .warnings = log_warnings(repository.ledger.log, repository.root),
                           .max_bytes = number(request, "maxBytes", limits::kBriefingBytes),
                           .now = request.now};
-  const State& state = sources.checkout.state();
-  for (std::string& warning : log_warnings(sources.user.log(), {}))
-    sources.warnings.push_back(std::move(warning));
-  for (std::string& warning : cycle_warnings(state)) sources.warnings.push_back(std::move(warning));
-  if (const std::size_t lost = repository.journal.recoverable(state).size(); lost > 0) {
-    sources.warnings.push_back(fmt::format(
-        "This log lacks {} written on this branch, as after a reset; `worklog recover` brings {} back.",
-        counted(lost, "event"), lost == 1 ? "it" : "them"));
-  }
+  sources.warnings = briefing_warnings(repository, sources);
   if (request.arguments.has("focus")) add_focus(request, sources);
   return plan_briefing(sources);
 }
 
 SessionStatus read_session_status(const Request& request) {
-  return session_status(request.repository.view(), request.caller.session, request.now);
+  Repository& repository = request.repository;
+  SessionStatus status = session_status(repository.view(), request.caller.session);
+  if (const std::string file = repository.waiting.own_file(); !file.empty()) {
+    status.waiting = static_cast<std::size_t>(std::ranges::count(WaitingRoom::lines_in(file), '\n'));
+    status.waiting_for = repository.activity.obstacle(request.now);
+  }
+  return status;
 }
 
 TaskDetail read_task(const Request& request) {
   const Viewer viewer = chosen_repository(request).view();
   return task_detail(viewer, resolve_task(viewer.state(), request.arguments.text("task")),
-                     number(request, "offset"), request.now);
+                     number(request, "offset"));
 }
 
 EntryPart read_entry(const Request& request) {
@@ -113,8 +138,7 @@ TaskList read_list_tasks(const Request& request) {
                     {.status = arguments.has("status") ? arguments["status"].text() : "open",
                      .label = arguments["label"].text(),
                      .offset = number(request, "offset"),
-                     .limit = number(request, "limit", 50),
-                     .now = request.now});
+                     .limit = number(request, "limit", 50)});
 }
 
 FileContext read_file_context(const Request& request) {
@@ -168,10 +192,7 @@ Answer answer_to(const Request& request) {
 }  // namespace
 
 Answer perform_read(const Request& request) {
-  if (request.leaves_receipt()) {
-    request.repository.git.anticipate_layout();
-    request.repository.receipts.anticipate();
-  }
+  if (request.leaves_receipt()) request.repository.receipts.anticipate();
   Answer answer = [&] {
     try {
       return answer_to(request);
@@ -179,6 +200,8 @@ Answer perform_read(const Request& request) {
       return answer_to(request);
     }
   }();
+  // The briefing has a place of its own for warnings, within its budget.
+  if (request.tool != Tool::get_context) answer.warn(request.repository.hidden_log_problem());
   request.leave_receipt();
   return answer;
 }

@@ -1,7 +1,6 @@
 #include "src/service/repair.hpp"
 
 #include "src/base/support/quote.hpp"
-#include "src/service/commit.hpp"
 #include "src/store/log/append.hpp"
 
 namespace worklog {
@@ -93,25 +92,10 @@ std::string repair_log(Repository& repository) {
               ? "No damaged lines.\n"
               : fmt::format("They are kept in {}/local/{}. If a merge is under way, run `git add {}`.\n",
                             kFolderName, kSetAsideName, kFolderName);
-  const Problems left = repository.view().log().problems();
+  const Problems left = repository.view_own_log().log().problems();
   if (left.total > left.newer_lines)
     text += "What is left needs a person's choice; `worklog verify` names it.\n";
   return text;
-}
-
-std::size_t recover_from_journal(Workspace& workspace) {
-  Repository& repository = workspace.repository();
-  if (!repository.git.is_installed())
-    throw Error("git is not on PATH, and finding the journal needs it; install git");
-  if (!repository.git.layout())
-    throw Error("there is no journal, since git finds no repository here; `git init` starts one");
-  EventLog& journal = repository.journal.log();
-  const std::vector<EventRef> lost = repository.journal.recoverable(repository.view().state());
-  commit({.workspace = workspace, .repository = &repository}, [&](Transaction& transaction) {
-    for (const EventRef ref : lost) transaction.add_stamped(journal.line(ref) + "\n");
-    return Decision{};
-  });
-  return lost.size();
 }
 
 }  // namespace worklog

@@ -1,15 +1,63 @@
 #include "src/service/repository.hpp"
 
+#include "src/store/git/tree.hpp"
 #include "src/store/log/append.hpp"
 
 namespace worklog {
 
-void Repository::append(std::string_view lines, Millis now) {
+Repository::Repository(std::string root_folder, const Settings& settings, Disk& shared_disk)
+    : root(std::move(root_folder)),
+      now(settings.clock),
+      disk(shared_disk),
+      git(root),
+      activity(git),
+      journal(git, disk),
+      waiting(journal, disk),
+      ledger(root + "/" + std::string(kFolderName), root, [this] { return waiting.own_file(); }),
+      elsewhere(ledger, journal, waiting, git),
+      segments(ledger.folder, git),
+      receipts(ledger, segments, git, disk),
+      paths(git, settings.home),
+      tracker(paths, git, ledger.folder) {}
+
+Viewer Repository::view() {
+  ledger.log.catch_up();
+  elsewhere.update(now());
+  return {ledger.log, tracker, now(), &journal.log_as_it_was().state()};
+}
+
+Viewer Repository::view_own_log() {
+  ledger.log.catch_up();
+  return {ledger.log, tracker, now()};
+}
+
+bool Repository::is_in_use() {
+  return ledger.folder.is_in_use() || !waiting.own_file().empty() ||
+         (activity.is_sparse() && activity.log_is_hidden() == GitActivity::Hidden::yes);
+}
+
+std::string Repository::hidden_log_problem() {
+  if (activity.log_is_hidden() != GitActivity::Hidden::yes) return {};
+  return fmt::format(
+      "Git tracks a log here that this checkout leaves out, as a sparse one does. Run `{}` in the root to "
+      "bring it in.",
+      activity.is_sparse()
+          ? "git sparse-checkout add .worklog"
+          : "git update-index --no-skip-worktree .worklog/events.jsonl && git restore .worklog");
+}
+
+std::optional<std::string> Repository::working_tree() {
+  const bool can_remember = git.is_repository() && ledger.folder.is_writable();
+  return working_tree_hash(
+      git, can_remember ? platform::parent_of(ledger.folder.writable_local("tree/blobs")) : "");
+}
+
+void Repository::append(std::string_view lines) {
   ledger.folder.create();
-  const std::string waiting = receipts.waiting_lines();
-  append_lines(disk, ledger.folder, segments.for_write(now), waiting + std::string(lines),
+  const std::string earlier = receipts.waiting_lines();
+  append_lines(disk, ledger.folder, segments.for_write(now()), earlier + std::string(lines),
                platform::Durability::synced);
-  if (!waiting.empty()) receipts.clear_waiting();
+  if (!earlier.empty()) receipts.clear_waiting();
 }
 
 }  // namespace worklog

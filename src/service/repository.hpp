@@ -5,8 +5,10 @@
 #include "src/reads/queries/viewer.hpp"
 #include "src/reads/recall/note_index.hpp"
 #include "src/reads/search/search_index.hpp"
+#include "src/service/settings.hpp"
 #include "src/store/code/tracker.hpp"
-#include "src/store/log/journal.hpp"
+#include "src/store/git/activity.hpp"
+#include "src/store/log/elsewhere.hpp"
 #include "src/store/log/ledger.hpp"
 #include "src/store/log/receipts.hpp"
 
@@ -14,35 +16,36 @@ namespace worklog {
 
 // One checkout, and all that a process keeps about it between calls. Nothing is read until it is needed.
 struct Repository {
-  Repository(std::string root_folder, const std::string& home, Disk& shared_disk)
-      : root(std::move(root_folder)),
-        disk(shared_disk),
-        git(root),
-        ledger(root + "/" + std::string(kFolderName), root),
-        segments(ledger.folder, git),
-        receipts(ledger, segments, git, disk),
-        journal(git, disk),
-        paths(git, home),
-        tracker(paths, git, ledger.folder) {}
+  Repository(std::string root_folder, const Settings& settings, Disk& shared_disk);
   Repository(const Repository&) = delete;
   Repository& operator=(const Repository&) = delete;
 
-  // Catches up first.
-  Viewer view() {
-    ledger.log.catch_up();
-    return {ledger.log, tracker};
-  }
+  // Catches up first, here and elsewhere.
+  Viewer view();
+  // For a process that never calls view(), and is about the log as git has it.
+  Viewer view_own_log();
+
+  // Whether there is a log, if only one that waits or that a sparse checkout hides.
+  bool is_in_use();
+  // What is wrong, and the command that mends it; empty unless git tracks a log that the checkout lacks by
+  // design.
+  std::string hidden_log_problem();
+  std::optional<std::string> working_tree();
 
   // Appends durably, behind any receipts that wait. The caller holds the lock.
-  void append(std::string_view lines, Millis now);
+  void append(std::string_view lines);
 
   std::string root;
+  std::function<Millis()> now;
   Disk& disk;
   Git git;
+  GitActivity activity;
+  Journal journal;
+  WaitingRoom waiting;
   Ledger ledger;
+  Elsewhere elsewhere;
   Segments segments;
   Receipts receipts;
-  Journal journal;
   Paths paths;
   Tracker tracker;
   SearchIndex search;

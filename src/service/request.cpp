@@ -1,5 +1,6 @@
 #include "src/service/request.hpp"
 
+#include "src/service/commit.hpp"
 #include "src/writes/commands/stamp.hpp"
 
 namespace worklog {
@@ -25,6 +26,7 @@ Request open_request(Workspace& workspace, Tool tool, const Json& arguments, con
   if (!arguments.is_object()) return open_request(workspace, tool, arguments_object(arguments), caller);
   const std::string folder(arguments["_cwd"].text());
   Repository& repository = workspace.repository(folder);
+  settle_waiting(repository);
   const bool is_in_root = path_below(repository.root, normalize_path(folder)).has_value();
   return {.workspace = workspace,
           .repository = repository,

@@ -17,15 +17,16 @@ Workspace::Workspace(Settings settings, std::shared_ptr<Disk> disk)
 
 Repository& Workspace::open(const std::string& root) {
   std::unique_ptr<Repository>& repository = repositories_[root];
-  if (!repository) repository = std::make_unique<Repository>(root, settings_.home, *disk_);
+  if (!repository) repository = std::make_unique<Repository>(root, settings_, *disk_);
   return *repository;
 }
 
 Repository& Workspace::repository(const std::string& folder) {
-  if (root_.empty()) root_ = find_root(settings_);
-  Repository& own = open(root_);
   const std::string normal = normalize_path(folder);
   const auto real = is_absolute(normal) ? platform::real_path(normal) : std::nullopt;
+  if (const auto root = real ? root_chosen_by(settings_, *real) : std::nullopt) return open(*root);
+  if (root_.empty()) root_ = find_root(settings_);
+  Repository& own = open(root_);
   const auto counterpart = real ? own.git.counterpart_for(*real) : std::nullopt;
   Repository& chosen = counterpart ? open(*counterpart) : own;
   if (!platform::is_folder(chosen.root)) throw Error("the repository at {} has gone", in_quotes(chosen.root));
@@ -92,7 +93,7 @@ void Workspace::rest() {
     repository->ledger.log.close();
     repository->journal.close();
     repository->tracker.rest();
-    repository->git.forget_anticipated();
+    repository->git.rest();
   }
 }
 

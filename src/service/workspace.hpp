@@ -20,14 +20,15 @@ class Workspace {
   // For calls that come with no session.
   const std::string& default_session() const { return default_session_; }
 
-  // The process's own repository; or, if `folder` is in another worktree of it, that one.
+  // The process's own repository; or, if `folder` is in another worktree of it, that one. A process that was
+  // started in no repository takes the one that `folder` is in.
   Repository& repository(const std::string& folder = {});
   // The user's rules for all repositories.
   Ledger& user() { return user_; }
   // Caught up, with their files checked from that repository.
   Viewer view_users_rules(Repository& from) {
     user_.log.catch_up();
-    return {user_.log, from.tracker, Origin::user};
+    return Viewer(user_.log, from.tracker, now()).of(user_.log, Origin::user);
   }
   Analyzer& analyzer();
 

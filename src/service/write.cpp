@@ -70,11 +70,11 @@ Reply perform_write(const Request& request) {
   const WriteCall call = draft_call(request, std::move(arguments), viewer, for_user);
   bool has_stored = false;
   Reply reply = commit(
-      {workspace, for_user ? nullptr : &request.repository, request.caller, forwarded},
+      {workspace, for_user ? nullptr : &request.repository, request.caller, forwarded,
+       spec_of(request.tool).meaning.is_exclusive},
       [&](Transaction& transaction) {
         Decision decision = command_for(request.tool)(transaction, call);
-        decision.reply.insert(std::min(decision.reply.find('\n'), decision.reply.size()),
-                              remarks_text(call.remarks, redactor.count()));
+        decision.remark(remarks_text(call.remarks, redactor.count()));
         has_stored = !transaction.drafts().empty();
         std::vector<Draft> proposals = transaction.drafts();
         std::erase_if(proposals, [](const Draft& draft) { return !spec_of(draft.tool).meaning.is_proposal; });

@@ -187,7 +187,7 @@ test("without git, all but git's own facts work", (t) => {
   const repo = new Repo(t);
   const env = { PATH: "/nowhere" };
   repo.call("report_test_run", { result: "passed" }, { env });
-  assert.deepEqual(Object.keys(repo.events()[0]), ["at", "tool", "result", "sessionId", "id", "v"]);
+  assert.deepEqual(Object.keys(repo.events()[0]), ["at", "tool", "result", "branch", "sessionId", "id", "v"]);
   assert.match(repo.cli(["brief"], { env }), /test run/);
   assert.match(repo.cli(["review"], { env, status: 1 }), /install git/);
 });

@@ -14,16 +14,14 @@ class Child {
   explicit Child(const std::vector<std::string>& arguments, std::string_view input = {});
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
-  ~Child() { wait(); }
+  // Ends it, if nobody has waited for it.
+  ~Child() {
+    kill();
+    wait();
+  }
 
   // Zero at the end of its output.
   std::size_t read(char* buffer, std::size_t capacity) const;
-  std::string read_all() const {
-    std::string output;
-    std::string piece(16384, '\0');
-    while (const std::size_t count = read(piece.data(), piece.size())) output.append(piece, 0, count);
-    return output;
-  }
 
   // Whether read() would return at once, within that many milliseconds.
   bool speaks_within(int patience) const;
@@ -37,5 +35,8 @@ class Child {
   std::intptr_t output_ = 0;
   int status_ = -1;
 };
+
+// No later child gets this variable.
+void withhold_from_children(const char* name);
 
 }  // namespace worklog::platform

@@ -37,6 +37,7 @@ class File {
   enum class Mode : std::uint8_t {
     read,
     append,  // Also reads, and creates the file if need be.
+    extend,  // As append, but the file must exist.
     create,  // As append, but the file must be new.
   };
 

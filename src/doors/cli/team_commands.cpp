@@ -2,6 +2,7 @@
 #include "src/doors/cli/output.hpp"
 #include "src/reads/review/review.hpp"
 #include "src/reads/review/verify.hpp"
+#include "src/service/recover.hpp"
 #include "src/service/repair.hpp"
 
 namespace worklog::cli {
@@ -9,14 +10,16 @@ namespace {
 
 int review(const Invocation& invocation) {
   Repository& repository = invocation.workspace.repository();
-  return print_plain(review_markdown(repository.view(), repository.git, invocation.options.value("base"))), 0;
+  return print_plain(review_markdown(repository.view_own_log(), repository.git,
+                                     invocation.options.value("base"), repository.working_tree())),
+         0;
 }
 
 int verify(const Invocation& invocation) {
   Repository& repository = invocation.workspace.repository();
   const auto base =
       invocation.options.has("base") ? std::optional(invocation.options.value("base")) : std::nullopt;
-  const Verification result = verify_log(repository.view().log(), repository.git, base);
+  const Verification result = verify_log(repository.view_own_log().log(), repository.git, base);
   print(result.text);
   return result.findings > 0 ? 1 : 0;
 }
@@ -24,10 +27,7 @@ int verify(const Invocation& invocation) {
 int repair(const Invocation& invocation) { return print(repair_log(invocation.workspace.repository())), 0; }
 
 int recover(const Invocation& invocation) {
-  const std::size_t count = recover_from_journal(invocation.workspace);
-  print(count == 0 ? "Nothing to recover: this log has all that the journal holds for this branch."
-                   : fmt::format("Recovered {} from the journal.", counted(count, "event")));
-  return 0;
+  return print(recover_lost(invocation.workspace, invocation.options.has("dismiss"))), 0;
 }
 
 }  // namespace
@@ -41,7 +41,7 @@ std::vector<Subcommand> team_commands() {
        0,
        0,
        review,
-       {{"base", "REF", "by default the remote's default branch, else main"}}},
+       {{"base", "REF", "by default the remote's default branch, else main or master"}}},
       {"verify",
        "",
        "Check the log for damage and rewritten history",
@@ -51,7 +51,14 @@ std::vector<Subcommand> team_commands() {
        verify,
        {{"base", "REF", "also check that the merge base's events are intact"}}},
       {"repair", "", "Move damaged lines and conflict markers out of the log", "repair", 0, 0, repair, {}},
-      {"recover", "", "Bring back this branch's events that git threw away", "recover", 0, 0, recover, {}},
+      {"recover",
+       "",
+       "Bring back this branch's events that git threw away",
+       "recover",
+       0,
+       0,
+       recover,
+       {{"dismiss", "", "erase them from the journal instead, for good"}}},
   };
 }
 

@@ -43,6 +43,7 @@ struct Briefing {
   std::optional<TaskView> last_stop_task;  // Unless it is among the tasks.
   std::vector<EntryView> focused;
   std::vector<BriefedTask> tasks;
+  std::vector<TaskView> elsewhere;  // Doing or blocked in other worktrees.
   std::vector<EntryView> questions;
   std::vector<EntryView> entries;
   std::vector<IdleTask> idle;
@@ -52,7 +53,6 @@ struct Briefing {
 // What a briefing is drawn from.
 struct BriefingSources {
   Viewer checkout;
-  Viewer journal;
   Viewer user;
   std::vector<std::string> warnings;
   // What matches the focus, best first.

@@ -9,13 +9,12 @@
 #include "schema/limits.hpp"
 #include "src/reads/queries/obligations.hpp"
 #include "src/reads/queries/task_order.hpp"
+#include "src/reads/queries/warnings.hpp"
 
 namespace worklog {
 namespace {
 
 using std::views::reverse;
-
-constexpr Millis kJournalMemory = 30 * kDay;
 
 // Rows at the default budget. A larger budget allows more in proportion.
 constexpr std::size_t kTaskRows = 30;
@@ -29,23 +28,41 @@ constexpr std::size_t kLatestDecisions = 8;
 constexpr std::size_t kLatestOthers = 6;
 constexpr std::size_t kRulesOrQuestions = 150;  // More than the bytes could hold.
 
-// The last handoff of the session that wrote the last entry; else that entry.
-EventRef last_stop(const State& state) {
+bool can_be_last_stop(const State& state, EventRef ref, Millis now) {
+  const EventHeader& event = state.events()[ref];
+  return event.is_own() && !event.carries.source && event.at <= now + kMostAhead && state.is_current(ref);
+}
+
+// What follows a wrongly dated event on its task has a `clock` as far ahead, so there the date decides.
+EventRef last_entry(const State& state, Millis now) {
   const EventIndex& events = state.events();
-  const auto entries = reverse(state.entries().all());
-  const auto last = std::ranges::find_if(
-      entries, [&](EventRef ref) { return !events[ref].carries.source && state.is_current(ref); });
-  if (last == entries.end()) return kNone;
-  std::vector<EventRef> closings;
-  for (const EventRef ref : reverse(state.sessions().writes(events.context(*last).session))) {
-    if (events[ref].closes_with_summary() && state.is_current(ref)) closings.push_back(ref);
-    if (events[ref].kind != Kind::handoff || !state.is_current(ref)) continue;
-    // "Next, do this" would mislead if the session went on to finish the task.
-    const auto closing =
-        std::ranges::find(closings, events[ref].task, [&](EventRef later) { return events[later].task; });
-    return closing == closings.end() || events[ref].task == kNone ? ref : *closing;
+  EventRef last = kNone;
+  for (const EventRef ref : reverse(state.entries().all())) {
+    if (!can_be_last_stop(state, ref, now)) continue;
+    if (last == kNone || events[ref].at > events[last].at) last = ref;
+    if (events[ref].order <= now + kMostAhead) break;
   }
-  return *last;
+  return last;
+}
+
+// The last handoff of the session that wrote the last entry; else that entry.
+EventRef last_stop(const State& state, Millis now) {
+  const EventIndex& events = state.events();
+  EventRef stop = last_entry(state, now);
+  if (stop == kNone) return kNone;
+  for (const EventRef ref : reverse(state.sessions().writes(events.context(stop).session))) {
+    if (events[ref].kind != Kind::handoff || !can_be_last_stop(state, ref, now)) continue;
+    stop = ref;
+    break;
+  }
+  if (events[stop].kind != Kind::handoff || events[stop].task == kNone) return stop;
+  // "Next, do this" would mislead once the task is finished, by whomever.
+  const Task& task = state.tasks()[events[stop].task];
+  for (const EventRef ref : reverse(task.events)) {
+    if (is_closed(task.status) && events[ref].closes_with_summary() && can_be_last_stop(state, ref, now))
+      return ref;
+  }
+  return stop;
 }
 
 class Gatherer {
@@ -57,12 +74,12 @@ class Gatherer {
     found_.rule_total = add_all(sources_.user.state(), Origin::user, Kind::rule, Section::rules);
     found_.entry_total = found_.rule_total + count_current_entries();
     found_.rule_total += add_all(state_, Origin::checkout, Kind::rule, Section::rules);
-    if (const EventRef stop = last_stop(state_); stop != kNone) add(Section::last_stop, stop, 0);
+    if (const EventRef stop = last_stop(state_, sources_.now); stop != kNone)
+      add(Section::last_stop, stop, 0);
     for (std::size_t rank = 0; const EventRef entry : sources_.focused_entries)
       add(Section::focus, entry, rank++);
     for (std::size_t index = 0; index < found_.tasks.size(); ++index) add_task_entries(index);
     found_.question_total = add_all(state_, Origin::checkout, Kind::question, Section::questions);
-    add_journal_dead_ends();
     add_latest(state_.entries().of_kind(Kind::dead_end), kLatestDeadEnds, [](EventRef) { return true; });
     add_latest(state_.entries().of_kind(Kind::decision), kLatestDecisions, [](EventRef) { return true; });
     add_latest(state_.entries().all(), kLatestOthers, [&](EventRef ref) { return is_other_entry(ref); });
@@ -170,19 +187,6 @@ class Gatherer {
         add(Section::tasks, ref, rank, index);
         if (++rank == rows(most)) break;
       }
-    }
-  }
-
-  void add_journal_dead_ends() {
-    const State& journal = sources_.journal.state();
-    std::size_t rank = 0;
-    for (const EventRef ref : reverse(journal.entries().of_kind(Kind::dead_end))) {
-      if (journal.events()[ref].at < sources_.now - kJournalMemory) continue;
-      if (state_.events().find(journal.events(), ref) != kNone || !journal.is_current(ref)) continue;
-      if (!state_.standing(journal.events().id_of(ref), Kind::dead_end).is_current()) continue;
-      if (rank < rows(kLatestDeadEnds))
-        found_.entries.push_back({Section::entries, Origin::journal, ref, Kind::dead_end, rank++});
-      ++found_.entry_total;
     }
   }
 

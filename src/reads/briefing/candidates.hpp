@@ -7,7 +7,17 @@
 namespace worklog {
 
 // In the order of the text.
-enum class Section : std::uint8_t { warnings, rules, last_stop, focus, tasks, questions, entries, idle };
+enum class Section : std::uint8_t {
+  warnings,
+  rules,
+  last_stop,
+  focus,
+  tasks,
+  elsewhere,
+  questions,
+  entries,
+  idle
+};
 
 // A place in the briefing that an entry could take.
 struct Candidate {

@@ -10,6 +10,7 @@
 #include "src/reads/queries/obligations.hpp"
 #include "src/reads/queries/task_order.hpp"
 #include "src/reads/render/entry_text.hpp"
+#include "src/reads/render/phrases.hpp"
 
 namespace worklog {
 namespace {
@@ -62,6 +63,7 @@ class Planner {
     allow(45), place(is_focused);
     allow(35), deepen(is_focused);
     allow(45), add_tasks();
+    allow(30), add_elsewhere();
     allow(30), deepen(is_last_stop), name_last_stop_task();
     allow(30), place(is_question);
     allow(55), place(is_handoff);
@@ -119,10 +121,8 @@ class Planner {
   Note& note_for(const Candidate& candidate) {
     const auto [place, is_new] = notes_.try_emplace({candidate.origin, candidate.entry});
     if (is_new) {
-      const Viewer* viewer = &sources_.checkout;
-      if (candidate.origin != Origin::checkout)
-        viewer = candidate.origin == Origin::user ? &sources_.user : &sources_.journal;
-      EntryView& view = place->second.view = viewer->entry(candidate.entry);
+      const Viewer& viewer = candidate.origin == Origin::user ? sources_.user : sources_.checkout;
+      EntryView& view = place->second.view = viewer.entry(candidate.entry);
       view.is_shortened = !is_one_short_line(entry_document(view));
     }
     return place->second;
@@ -184,6 +184,12 @@ class Planner {
       if (!spend(Section::tasks, lines::task(view, sources_.now).size())) return;
       briefing_.tasks.push_back({.task = std::move(view), .body = sources_.checkout.task_body(task)});
     }
+  }
+
+  void add_elsewhere() {
+    std::vector<TaskView> work = work_elsewhere(sources_.checkout);
+    if (!work.empty() && spend(Section::elsewhere, elsewhere_lines(work, sources_.now).size()))
+      briefing_.elsewhere = std::move(work);
   }
 
   void name_last_stop_task() {

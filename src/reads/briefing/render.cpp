@@ -21,6 +21,7 @@ std::string_view heading(Section section) {
     case Section::last_stop: return "\n## Where the last session stopped\n";
     case Section::focus: return "\n## Matching your focus\n";
     case Section::tasks: return "\n## Tasks\n";
+    case Section::elsewhere: return "\n## In other worktrees\n";
     case Section::questions: return "\n## Open questions\n";
     case Section::entries: return "\n## Dead ends, decisions and latest entries\n";
     default: return "\n## Idle tasks\n";
@@ -162,6 +163,7 @@ std::string to_text(const Briefing& briefing, Millis now) {
   if (briefing.last_stop) writer.add_entry(Section::last_stop, *briefing.last_stop);
   writer.add_entries(Section::focus, briefing.focused);
   for (const BriefedTask& task : briefing.tasks) writer.add_task(task);
+  if (!briefing.elsewhere.empty()) writer.add(Section::elsewhere, elsewhere_lines(briefing.elsewhere, now));
   writer.add_entries(Section::questions, briefing.questions);
   writer.add_entries(Section::entries, briefing.entries);
   for (const IdleTask& task : briefing.idle) writer.add(Section::idle, lines::idle(task, now));
@@ -185,6 +187,7 @@ Json to_json(const Briefing& briefing, Millis now) {
       {{"rules", to_json(briefing.rules)},
        {"lastStop", briefing.last_stop ? to_json(*briefing.last_stop) : Json()},
        {"tasks", Json::array_of(briefing.tasks, [](const BriefedTask& task) { return to_json(task); })},
+       {"elsewhere", to_json(briefing.elsewhere)},
        {"questions", to_json(briefing.questions)},
        {"entries", std::move(entries)},
        {"idle", Json::array_of(briefing.idle, idle)},

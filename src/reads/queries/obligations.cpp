@@ -55,7 +55,7 @@ bool owes_handoff(const State& state, Symbol session, TaskRef task) {
   for (const EventRef ref : std::views::reverse(state.tasks()[task].events)) {
     const EventHeader& event = state.events()[ref];
     const bool is_own = state.events().context(ref).session == session;
-    if ((event.kind == Kind::handoff || event.closes_with_summary()) && !state.is_retracted(ref)) {
+    if (event.settles() && !state.is_retracted(ref)) {
       if (is_own || !has_wrapped_up) return false;
     } else if (is_own && is_wrapping_up(event)) {
       has_wrapped_up = true;

@@ -5,13 +5,19 @@
 
 #include "projections/task_graph.hpp"
 #include "src/base/support/text.hpp"
+#include "src/reads/queries/elsewhere.hpp"
 
 namespace worklog {
 namespace {
 
-Obstacle obstacle_to(const State& state, TaskRef task, Millis /*now*/) {
+Obstacle obstacle_to(const State& state, TaskRef task, Millis now) {
   const Status status = state.tasks()[task].status;
   if (status != Status::todo) return status == Status::doing ? Obstacle::doing : Obstacle::blocked;
+  if (const EventRef there = status_elsewhere(state, task, now); there != kNone) {
+    if (is_closed(state.events()[there].status)) return Obstacle::closed_elsewhere;
+    if (state.events()[there].status == Status::blocked) return Obstacle::blocked_elsewhere;
+    if (is_held_elsewhere(state, task, now)) return Obstacle::held_elsewhere;
+  }
   return open_needs(state, task).empty() ? Obstacle::none : Obstacle::open_needs;
 }
 
@@ -36,6 +42,9 @@ std::string_view phrase_for(Obstacle obstacle) {
   switch (obstacle) {
     case Obstacle::doing: return "doing";
     case Obstacle::blocked: return "blocked";
+    case Obstacle::held_elsewhere: return "doing in another worktree";
+    case Obstacle::blocked_elsewhere: return "blocked in another worktree";
+    case Obstacle::closed_elsewhere: return "closed in another worktree and not merged";
     case Obstacle::open_needs: return "waiting for a need";
     case Obstacle::open_steps: return "with open steps";
     case Obstacle::none: break;

@@ -10,12 +10,22 @@
 namespace worklog {
 
 // What keeps an open task from being taken.
-enum class Obstacle : std::uint8_t { none, doing, blocked, open_needs, open_steps };
+enum class Obstacle : std::uint8_t {
+  none,
+  doing,
+  blocked,
+  held_elsewhere,
+  blocked_elsewhere,
+  closed_elsewhere,
+  open_needs,
+  open_steps
+};
 
 // Such as "waiting for a need", to follow a count.
 std::string_view phrase_for(Obstacle obstacle);
 
-// It is todo, and every need is closed.
+// It is todo, no other worktree holds, blocks or has closed it, and every need is closed here, where its code
+// is.
 bool is_ready(const State& state, TaskRef task, Millis now);
 
 bool has_label(const State& state, TaskRef task, std::string_view label);

@@ -26,14 +26,14 @@ Ref only_match(const std::vector<Ref>& matches, std::string_view given, IdOf id_
 bool looks_like_task_id(std::string_view given) { return ascii_lower(trim(given)).starts_with("t-"); }
 
 TaskRef find_task(const State& state, std::string_view given) {
-  if (const TaskRef whole = state.events().find_task(trim(given)); state.has_task(whole)) return whole;
+  if (const TaskRef whole = state.events().find_task(trim(given)); state.knows_task(whole)) return whole;
   const std::string prefix = (looks_like_task_id(given) ? "" : "t-") + ascii_lower(trim(given));
   if (prefix.size() < 2 + kShortestPrefix) {
     throw Error("{} is too short for a task id: give at least four characters after t-", in_quotes(given));
   }
   std::vector<TaskRef> matches;
   for (TaskRef task{0}; task < state.tasks().size(); ++task) {
-    if (state.task_id(task).starts_with(prefix) && state.has_task(task)) matches.push_back(task);
+    if (state.task_id(task).starts_with(prefix) && state.knows_task(task)) matches.push_back(task);
   }
   return only_match(matches, given, [&](TaskRef task) { return state.task_id(task); });
 }

@@ -1,6 +1,7 @@
 #include "src/reads/queries/session.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 #include "src/reads/queries/obligations.hpp"
@@ -8,22 +9,57 @@
 namespace worklog {
 namespace {
 
-constexpr Millis kStaleAfter = 7 * kDay;
+bool was_settled_on_another_branch(const Viewer& viewer, std::string_view session, TaskRef task) {
+  if (viewer.journal() == nullptr) return false;
+  const State& journal = *viewer.journal();
+  const EventIndex& events = viewer.state().events();
+  // The journal can speak only if it goes back as far as the session's last write on the task here.
+  for (const EventRef ref :
+       std::views::reverse(viewer.state().sessions().writes(events.sessions().find(session)))) {
+    if (events[ref].task != task) continue;
+    const EventRef copy = journal.events().find(events, ref);
+    return copy != kNone &&
+           !owes_handoff(journal, journal.events().context(copy).session, journal.events()[copy].task);
+  }
+  return false;
+}
+
+std::string last_settlement(const State& state, TaskRef task) {
+  for (const EventRef ref : std::views::reverse(state.tasks()[task].events)) {
+    if (state.events()[ref].settles() && !state.is_retracted(ref)) return state.events().id_of(ref);
+  }
+  return {};
+}
 
 }  // namespace
 
-SessionStatus session_status(const Viewer& viewer, std::string_view session, Millis now) {
+Debts debts(const Viewer& viewer, std::string_view session) {
   const State& state = viewer.state();
   const Symbol symbol = state.events().sessions().find(session);
-  SessionStatus status{.session = std::string(session),
-                       .has_written = !state.sessions().writes(symbol).empty()};
+  Debts found{.has_written = !state.sessions().writes(symbol).empty() ||
+                             (viewer.journal() != nullptr &&
+                              viewer.journal()->events().sessions().find(session) != kNone)};
+  for (const TaskRef task : touched_tasks(state, symbol)) {
+    if (owes_handoff(state, symbol, task) && !was_settled_on_another_branch(viewer, session, task))
+      found.owed.push_back({task, fmt::format("{} {}", state.task_id(task), last_settlement(state, task))});
+  }
+  return found;
+}
+
+SessionStatus session_status(const Viewer& viewer, std::string_view session) {
+  const State& state = viewer.state();
+  const Symbol symbol = state.events().sessions().find(session);
+  const Debts owing = debts(viewer, session);
+  auto next_debt = owing.owed.begin();  // They are in the order of the touched tasks.
+  SessionStatus status{.session = std::string(session), .has_written = owing.has_written};
 
   std::vector<TaskRef> in_hand = tasks_in_hand(state, symbol);
   std::ranges::sort(in_hand);
   for (const TaskRef task : touched_tasks(state, symbol)) {
     TouchedTask touched{.task = viewer.task(task),
-                        .handoff_missing = owes_handoff(state, symbol, task),
+                        .handoff_missing = next_debt != owing.owed.end() && next_debt->task == task,
                         .is_left_doing = std::ranges::binary_search(in_hand, task)};
+    if (touched.handoff_missing) ++next_debt;
     if (touched.is_left_doing) touched.moved_files = viewer.files(task_links(state, task));
     std::erase_if(touched.moved_files, [](const FileView& file) { return !file.has_moved_on(); });
     status.touched.push_back(std::move(touched));
@@ -31,7 +67,7 @@ SessionStatus session_status(const Viewer& viewer, std::string_view session, Mil
 
   for (TaskRef task{0}; task < state.tasks().size(); ++task) {
     const Task& found = state.tasks()[task];
-    if (found.status == Status::doing && now - found.last_sign_of_life >= kStaleAfter)
+    if (found.status == Status::doing && found.is_stale(viewer.now()))
       status.stale.push_back(viewer.task(task));
   }
   std::ranges::sort(status.stale, {},

@@ -19,9 +19,24 @@ struct SessionStatus {
   bool has_written = false;
   std::vector<TouchedTask> touched;
   std::vector<TaskView> stale;  // Longest idle first.
+  std::size_t waiting = 0;      // Events that wait for git.
+  std::string waiting_for;
 };
 
-SessionStatus session_status(const Viewer& viewer, std::string_view session, Millis now);
+SessionStatus session_status(const Viewer& viewer, std::string_view session);
+
+// A handoff that a session owes.
+struct Debt {
+  TaskRef task;
+  std::string key;  // The same until it is settled, and another if the task is then owed one again.
+};
+
+// What a session wrote counts wherever it went: here, in another worktree, or on a branch that it has left.
+struct Debts {
+  bool has_written = false;
+  std::vector<Debt> owed;
+};
+Debts debts(const Viewer& viewer, std::string_view session);
 
 // Empty if nobody has written.
 std::string latest_session(const State& state);

@@ -25,9 +25,11 @@ bool has_status(const State& state, TaskRef task, std::string_view wanted, Milli
 TaskList list_tasks(const Viewer& viewer, const TaskFilter& filter) {
   const State& state = viewer.state();
   std::vector<TaskRef> matches;
+  std::vector<TaskRef> foreign;
   for (TaskRef task{0}; task < state.tasks().size(); ++task) {
-    if (!state.has_task(task) || !has_status(state, task, filter.status, filter.now)) continue;
-    if (filter.label.empty() || has_label(state, task, filter.label)) matches.push_back(task);
+    if (!filter.label.empty() && !has_label(state, task, filter.label)) continue;
+    if (state.tasks()[task].is_only_elsewhere()) foreign.push_back(task);
+    if (state.has_task(task) && has_status(state, task, filter.status, viewer.now())) matches.push_back(task);
   }
   TaskList list{.status = std::string(filter.status),
                 .offset = std::min(filter.offset, matches.size()),
@@ -36,10 +38,20 @@ TaskList list_tasks(const Viewer& viewer, const TaskFilter& filter) {
   Nesting nesting;
   for (const TaskRef task : std::span(matches).subspan(list.offset))
     nesting.place(list.tasks.emplace_back(viewer.task(task)));
+  keep_foremost(state, foreign, foreign.size());
+  nesting = {};
+  for (const TaskRef task : foreign) {
+    TaskView view = viewer.task(task);
+    if (is_closed(view.status) ||
+        (filter.status != "open" && filter.status != "all" && filter.status != name_of(view.status)))
+      continue;
+    if (++list.total_elsewhere <= filter.limit && filter.offset == 0)
+      nesting.place(list.elsewhere.emplace_back(std::move(view)));
+  }
   return list;
 }
 
-TaskDetail task_detail(const Viewer& viewer, TaskRef task, std::size_t offset, Millis now) {
+TaskDetail task_detail(const Viewer& viewer, TaskRef task, std::size_t offset) {
   const State& state = viewer.state();
   std::vector<EventRef> entries;
   for (const EventRef ref : std::views::reverse(state.tasks()[task].events)) {
@@ -47,7 +59,7 @@ TaskDetail task_detail(const Viewer& viewer, TaskRef task, std::size_t offset, M
   }
   std::vector<Step> steps;
   for (const TaskRef step : children_of(state, task)) {
-    steps.push_back({.task = viewer.task(step), .is_ready = is_ready(state, step, now)});
+    steps.push_back({.task = viewer.task(step), .is_ready = is_ready(state, step, viewer.now())});
     steps.back().task.depth = 1;
   }
   return {.task = viewer.task(task),
@@ -61,11 +73,16 @@ TaskDetail task_detail(const Viewer& viewer, TaskRef task, std::size_t offset, M
 
 EntryView task_as_entry(const Viewer& viewer, TaskRef task) {
   const TaskView view = viewer.task(task);
-  return {.id = view.id,
-          .at = viewer.state().events()[viewer.state().tasks()[task].events.front()].at,
-          .task = view.id,
-          .fields = Json::object({{"title", view.title}, {"body", viewer.task_body(task)}}),
-          .files = viewer.files(task_links(viewer.state(), task))};
+  EntryView entry{.id = view.id,
+                  .at = viewer.state().events()[viewer.state().tasks()[task].events.front()].at,
+                  .task = view.id,
+                  .fields = Json::object({{"title", view.title}, {"body", viewer.task_body(task)}}),
+                  .files = viewer.files(task_links(viewer.state(), task))};
+  if (view.is_only_elsewhere && view.elsewhere) {
+    entry.origin = Origin::elsewhere;
+    entry.fields.set_unless_empty("branch", view.elsewhere->branch);
+  }
+  return entry;
 }
 
 }  // namespace worklog

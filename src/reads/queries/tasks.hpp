@@ -12,7 +12,6 @@ struct TaskFilter {
   std::string_view label;
   std::size_t offset = 0;
   std::size_t limit = 0;
-  Millis now = 0;
 };
 
 struct TaskList {
@@ -20,6 +19,8 @@ struct TaskList {
   std::vector<TaskView> tasks;
   std::size_t offset = 0;
   std::size_t total = 0;
+  std::vector<TaskView> elsewhere;  // Open, and only in other worktrees. On the first page alone.
+  std::size_t total_elsewhere = 0;
 };
 
 TaskList list_tasks(const Viewer& viewer, const TaskFilter& filter);
@@ -39,7 +40,7 @@ struct TaskDetail {
   EntryPage page;  // Newest first.
 };
 
-TaskDetail task_detail(const Viewer& viewer, TaskRef task, std::size_t offset, Millis now);
+TaskDetail task_detail(const Viewer& viewer, TaskRef task, std::size_t offset);
 
 // A task's description in the shape of an entry, for reading a long one in pages.
 EntryView task_as_entry(const Viewer& viewer, TaskRef task);

@@ -7,6 +7,7 @@
 #include "schema/limits.hpp"
 #include "schema/tools.hpp"
 #include "src/base/support/text.hpp"
+#include "src/reads/queries/elsewhere.hpp"
 #include "src/reads/queries/obligations.hpp"
 #include "src/reads/queries/task_names.hpp"
 
@@ -50,14 +51,23 @@ TaskView Viewer::task(TaskRef task) const {
   const Task& found = state().tasks()[task];
   std::string title(first_characters(log_->fields(found.title)["title"].text(), limits::kTitleCharacters));
   if (title.empty()) title = found.created == kNone ? "(its create_task is not in this log)" : "(untitled)";
-  return {.id = std::string(state().task_id(task)),
-          .title = std::move(title),
-          .status = found.status,
-          .priority = found.priority,
-          .last_sign_of_life = found.last_sign_of_life,
-          .open_needs = task_ids(state(), open_needs(state(), task)),
-          .parent = std::string(state().task_id(parent_of(state(), task))),
-          .is_answered = was_answered(state(), task)};
+  TaskView view{.id = std::string(state().task_id(task)),
+                .title = std::move(title),
+                .status = found.status,
+                .priority = found.priority,
+                .last_sign_of_life = found.last_sign_of_life,
+                .open_needs = task_ids(state(), open_needs(state(), task)),
+                .parent = std::string(state().task_id(parent_of(state(), task))),
+                .is_answered = was_answered(state(), task),
+                .is_only_elsewhere = found.is_only_elsewhere()};
+  EventRef there = status_elsewhere(state(), task, now_);
+  if (there == kNone && view.is_only_elsewhere) there = found.created;
+  if (there == kNone) return view;
+  const EventHeader& change = state().events()[there];
+  view.elsewhere = {change.status == Status::none ? Status::todo : change.status,
+                    std::string(state().events().branch_of(there)), change.at};
+  if (view.is_only_elsewhere) view.status = view.elsewhere->status;
+  return view;
 }
 
 std::string Viewer::task_body(TaskRef task) const {
@@ -77,7 +87,9 @@ EntryView Viewer::entry(EventRef entry) const {
                  .task = std::string(state().task_id(header.task)),
                  .fields = log_->fields(entry),
                  .files = files(entry_links(state(), entry)),
-                 .origin = origin_};
+                 .origin = header.is_own() ? origin_ : header.origin};
+  if (header.kind == Kind::handoff && header.task != kNone && is_closed(state().tasks()[header.task].status))
+    view.task_closed_as = state().tasks()[header.task].status;
   const Standing standing = state().standing(entry);
   if (standing.superseded_by != kNone) view.superseded_by = events.id_of(standing.superseded_by);
   if (standing.answered_by != kNone) view.answered_by = events.id_of(standing.answered_by);

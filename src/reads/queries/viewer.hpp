@@ -12,9 +12,19 @@ namespace worklog {
 // Turns rows of the indexes into views, reading their text from the log and their files from the disk.
 class Viewer {
  public:
-  Viewer(EventLog& log, Tracker& tracker, Origin origin = Origin::checkout)
-      : log_(&log), tracker_(&tracker), origin_(origin) {}
+  Viewer(EventLog& log, Tracker& tracker, Millis now, const State* journal = nullptr)
+      : log_(&log), tracker_(&tracker), now_(now), journal_(journal) {}
 
+  // The same, for a log that is not a checkout's.
+  Viewer of(EventLog& log, Origin origin) const {
+    Viewer other(log, *tracker_, now_);
+    other.origin_ = origin;
+    return other;
+  }
+
+  Millis now() const { return now_; }
+  // This machine's latest writes, on whichever branch. It may be null.
+  const State* journal() const { return journal_; }
   const State& state() const { return log_->state(); }
   EventLog& log() const { return *log_; }
   Tracker& tracker() const { return *tracker_; }
@@ -33,7 +43,9 @@ class Viewer {
 
   EventLog* log_;
   Tracker* tracker_;
-  Origin origin_;
+  Millis now_;
+  const State* journal_;
+  Origin origin_ = Origin::checkout;
 };
 
 }  // namespace worklog

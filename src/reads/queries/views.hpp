@@ -17,6 +17,12 @@ struct FileView : Whereabouts {
   bool has_moved_on() const { return state == FileState::changed || state == FileState::missing; }
 };
 
+struct StatusElsewhere {
+  Status status = Status::none;
+  std::string branch;
+  Millis at = 0;
+};
+
 struct TaskView {
   std::string id;
   std::string title;
@@ -27,7 +33,9 @@ struct TaskView {
   std::string parent;
   std::size_t depth = 0;     // In a listing, how many of its ancestors it stands under.
   bool is_answered = false;  // It is blocked, and someone has since answered its question.
-  std::string repo;          // Set only in answers across repositories.
+  std::optional<StatusElsewhere> elsewhere;
+  bool is_only_elsewhere = false;  // Then `elsewhere` is set, and `status` is the one there.
+  std::string repo;                // Set only in answers across repositories.
 
   std::int64_t idle_days(Millis now) const {
     return now > last_sign_of_life ? (now - last_sign_of_life) / kDay : 0;
@@ -41,8 +49,6 @@ struct TestEvidence {
   std::optional<bool> is_same_code;  // Unknown unless both events have a `tree`.
 };
 
-enum class Origin : std::uint8_t { checkout, journal, user };
-
 struct EntryView {
   std::string id;
   Millis at = 0;
@@ -55,7 +61,8 @@ struct EntryView {
   std::optional<std::string> retracted_for;
   std::optional<TestEvidence> tested;
   Origin origin = Origin::checkout;
-  bool is_shortened = false;  // To its first line, for want of room.
+  Status task_closed_as = Status::none;  // For a handoff whose task is closed.
+  bool is_shortened = false;             // To its first line, for want of room.
 
   // The argument that holds its main text.
   std::string_view body_field() const;

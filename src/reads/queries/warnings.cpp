@@ -5,6 +5,7 @@
 #include "projections/task_graph.hpp"
 #include "src/base/support/quote.hpp"
 #include "src/base/support/text.hpp"
+#include "src/reads/queries/resolve.hpp"
 #include "src/reads/queries/task_names.hpp"
 #include "src/store/code/paths.hpp"
 
@@ -78,6 +79,24 @@ std::vector<std::string> cycle_warnings(const State& state) {
                                    role == Role::need ? "needs" : "parent", task_path(state, cycle, 8)));
   }
   return warnings;
+}
+
+std::vector<std::string> date_warnings(const State& state, Millis now) {
+  if (state.latest_date() <= now + kMostAhead) return {};
+  const EventIndex& events = state.events();
+  EventRef latest = kNone;
+  std::size_t count = 0;
+  for (EventRef ref{0}; ref < events.size(); ++ref) {
+    if (events[ref].at <= now + kMostAhead || !is_record(events[ref].tool) || state.is_retracted(ref))
+      continue;
+    events.keep_later(latest, ref);
+    ++count;
+  }
+  if (count == 0) return {};
+  return {
+      fmt::format("{} dated in the future, such as {} ({}): its writer's clock, or this machine's, is wrong.",
+                  counted(count, "event is", "events are"), short_id(events.id_of(latest)),
+                  format_date(events[latest].at))};
 }
 
 }  // namespace worklog

@@ -15,4 +15,8 @@ std::vector<std::string> log_warnings(const EventLog& log, std::string_view root
 
 std::vector<std::string> cycle_warnings(const State& state);
 
+// An event dated more than this ahead comes from a wrong clock. A wrong time zone stays below it.
+inline constexpr Millis kMostAhead = kDay;
+std::vector<std::string> date_warnings(const State& state, Millis now);
+
 }  // namespace worklog

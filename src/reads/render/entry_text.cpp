@@ -36,12 +36,9 @@ std::string facts_of(const EntryView& entry) {
   }
   if (entry.kind == Kind::test_run) facts += ", " + test_outcome(entry.fields);
   if (entry.kind == Kind::pr) facts += ", " + test_evidence(entry.tested);
-  if (entry.origin == Origin::user) facts += ", the user's own";
-  if (entry.origin == Origin::journal) {
-    const std::string_view branch = entry.fields["branch"].text();
-    facts += fmt::format(", from the journal of {}",
-                         branch.empty() ? "no branch" : "branch " + in_quotes(branch, 60));
-  }
+  facts += origin_phrase(entry);
+  if (entry.task_closed_as != Status::none)
+    facts += fmt::format(", on a task that is {}", name_of(entry.task_closed_as));
   if (entry.fields["answers"].is_text()) facts += ", answers " + short_id(entry.fields["answers"].text());
   if (!entry.superseded_by.empty()) facts += ", superseded by " + short_id(entry.superseded_by);
   if (!entry.answered_by.empty()) facts += ", answered by " + short_id(entry.answered_by);

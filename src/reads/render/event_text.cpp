@@ -31,7 +31,7 @@ LatestEvents latest_events(EventLog& log, std::size_t limit, bool with_receipts)
   const EventIndex& events = log.state().events();
   Timeline timeline;
   for (EventRef ref{0}; ref < events.size(); ++ref) {
-    if (with_receipts || !is_receipt(events[ref].tool)) timeline.push_back(ref);
+    if (events[ref].is_own() && (with_receipts || !is_receipt(events[ref].tool))) timeline.push_back(ref);
   }
   events.sort(timeline);
   LatestEvents latest{.total = timeline.size()};

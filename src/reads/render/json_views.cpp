@@ -11,7 +11,7 @@ namespace {
 // A stored line may not speak for worklog under one of these names, or they are of no use to a reader.
 constexpr auto kNotPassedOn = std::to_array<std::string_view>(
     {"id", "at", "kind", "task", "title", "body", "files", "supersededBy", "answeredBy", "retracted",
-     "retractedFor", "journal", "testRun", "repo", "tool", "clock", "v"});
+     "retractedFor", "journal", "taskClosed", "testRun", "repo", "tool", "clock", "v"});
 
 Json to_json(const TestEvidence& run) {
   return Json::object({{"id", run.id},
@@ -39,6 +39,13 @@ Json to_json(const TaskView& task) {
                             {"title", task.title},
                             {"status", name_of(task.status)},
                             {"priority", name_of(task.priority)}});
+  if (task.elsewhere && task.is_only_elsewhere) {
+    json.set("branch", task.elsewhere->branch);
+  } else if (task.elsewhere) {
+    json.set("elsewhere", Json::object({{"status", name_of(task.elsewhere->status)},
+                                        {"branch", task.elsewhere->branch},
+                                        {"at", format_instant(task.elsewhere->at)}}));
+  }
   if (task.is_answered) json.set("answered", true);
   return json.set_unless_empty("parent", task.parent).set_unless_empty("repo", task.repo);
 }
@@ -63,7 +70,8 @@ Json to_json(const EntryView& entry) {
       .set_unless_empty("answeredBy", entry.answered_by);
   if (entry.retracted_for) json.set("retracted", true).set("retractedFor", *entry.retracted_for);
   if (entry.tested) json.set("testRun", to_json(*entry.tested));
-  if (entry.origin == Origin::journal) json.set("journal", true);
+  if (entry.origin == Origin::journal || entry.origin == Origin::elsewhere) json.set("journal", true);
+  if (entry.task_closed_as != Status::none) json.set("taskClosed", true);
   return json;
 }
 
@@ -73,7 +81,10 @@ Json to_json(const EntryPart& part) {
 }
 
 Json to_json(const TaskList& list) {
-  Json json = Json::object({{"total", list.total}, {"tasks", to_json(list.tasks)}});
+  Json json = Json::object({{"total", list.total},
+                            {"tasks", to_json(list.tasks)},
+                            {"elsewhere", to_json(list.elsewhere)},
+                            {"totalElsewhere", list.total_elsewhere}});
   if (const std::size_t next = list.offset + list.tasks.size(); next < list.total)
     json.set("nextOffset", next);
   return json;
@@ -107,7 +118,8 @@ Json to_json(const SessionStatus& status, Millis now) {
   const auto stale = [&](const TaskView& task) { return to_json(task).set("idleDays", task.idle_days(now)); };
   return Json::object({{"sessionId", status.session},
                        {"touched", Json::array_of(status.touched, touched)},
-                       {"stale", Json::array_of(status.stale, stale)}});
+                       {"stale", Json::array_of(status.stale, stale)},
+                       {"waiting", status.waiting}});
 }
 
 }  // namespace worklog

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "src/base/support/quote.hpp"
 #include "src/base/support/text.hpp"
@@ -31,6 +32,10 @@ std::string_view noun_for(Kind kind) {
 
 std::string task_line(const TaskView& task, Millis now, std::size_t title_characters) {
   std::string line = fmt::format("{} {}", task.id, name_of(task.status));
+  if (task.elsewhere) {
+    if (!task.is_only_elsewhere) line += fmt::format(" here, {}", name_of(task.elsewhere->status));
+    line += " on " + branch_phrase(task.elsewhere->branch);
+  }
   if (task.is_answered) line += ", its question was answered";
   if (task.priority != Priority::normal) line += fmt::format(", {}", name_of(task.priority));
   if (!task.parent.empty() && task.depth == 0) line += ", step of " + task.parent;
@@ -41,6 +46,43 @@ std::string task_line(const TaskView& task, Millis now, std::size_t title_charac
 
 std::string task_item(const TaskView& task, Millis now) {
   return fmt::format("{:{}}- {}\n", "", 2 * std::min<std::size_t>(task.depth, 6), task_line(task, now));
+}
+
+std::string branch_phrase(std::string_view branch) {
+  return branch.empty() ? "no branch" : "branch " + in_quotes(branch, 60);
+}
+
+std::string origin_phrase(const EntryView& entry) {
+  switch (entry.origin) {
+    case Origin::elsewhere:
+      return fmt::format(", from {} in another worktree", branch_phrase(entry.fields["branch"].text()));
+    case Origin::journal: return ", from the journal of " + branch_phrase(entry.fields["branch"].text());
+    case Origin::user: return ", the user's own";
+    case Origin::checkout: break;
+  }
+  return {};
+}
+
+std::string elsewhere_lines(const std::vector<TaskView>& work, Millis now) {
+  constexpr std::size_t kMostLines = 8;  // About as many agents as one person runs at once.
+  std::string lines;
+  for (const TaskView& task : work | std::views::take(kMostLines)) {
+    if (!task.elsewhere) continue;
+    lines += fmt::format("- {}: {} {}, {}: {}\n", branch_phrase(task.elsewhere->branch), task.id,
+                         name_of(task.elsewhere->status), age_of(task.last_sign_of_life, now),
+                         in_quotes(task.title, 60));
+  }
+  if (work.size() > kMostLines)
+    lines += fmt::format("- {} more: see list_tasks.\n", work.size() - kMostLines);
+  return lines;
+}
+
+std::string clash_warning(const Clash& clash) {
+  return fmt::format(
+      "{} stays {}, as {} left it; {} later set it {} without having seen that. Set its status again to "
+      "settle this.",
+      clash.task, name_of(clash.kept), branch_phrase(clash.kept_branch),
+      branch_phrase(clash.overruled_branch), name_of(clash.overruled));
 }
 
 std::string shown_path(std::string_view path) {

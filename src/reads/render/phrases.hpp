@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "src/reads/queries/elsewhere.hpp"
 #include "src/reads/queries/views.hpp"
 
 // The small pieces that every text result is made of.
@@ -21,6 +22,15 @@ std::string task_line(const TaskView& task, Millis now, std::size_t title_charac
 
 // That line as an item of a list, indented under its parent.
 std::string task_item(const TaskView& task, Millis now);
+
+// `branch "alpha"`, or "no branch".
+std::string branch_phrase(std::string_view branch);
+// Such as `, from branch "alpha"`; empty for an entry of this checkout.
+std::string origin_phrase(const EntryView& entry);
+// Who is doing what in other worktrees, in a few lines.
+std::string elsewhere_lines(const std::vector<TaskView>& work, Millis now);
+// It names the task and both branches.
+std::string clash_warning(const Clash& clash);
 
 // A stored path or URL, quoted if it could be taken for anything else.
 std::string shown_path(std::string_view path);

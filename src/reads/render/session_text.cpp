@@ -54,6 +54,12 @@ std::string missing_handoffs(const SessionStatus& status, Millis now) {
 
 }  // namespace
 
+std::string until_phrase(std::string_view obstacle) {
+  if (obstacle == "stash")
+    return "until the stash that took the log's changes is popped or dropped, or is an hour old";
+  return obstacle.empty() ? "until the log can be written" : fmt::format("until git's {} is over", obstacle);
+}
+
 std::string how_to_hand_off(std::string_view task_id) {
   return fmt::format(
       "Call log_entry (task {}, kind handoff, body: where it stands and the next step), or close it with "
@@ -64,6 +70,13 @@ std::string how_to_hand_off(std::string_view task_id) {
 std::string to_text(const SessionStatus& status, Millis now) {
   const std::string owed = missing_handoffs(status, now);
   std::vector<std::string> sentences{left_doing(status), stale(status, now)};
+  if (status.waiting > 0) {
+    sentences.push_back(
+        fmt::format("{} safe in git's folder {}. After that, call any worklog tool before you commit, so "
+                    "that the log gets {}.",
+                    counted(status.waiting, "event waits", "events wait"), until_phrase(status.waiting_for),
+                    status.waiting == 1 ? "it" : "them"));
+  }
   std::erase(sentences, "");
   if (!owed.empty()) return owed + join(sentences, "\n");
   sentences.insert(

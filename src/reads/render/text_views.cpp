@@ -109,6 +109,30 @@ void fit_tasks(std::vector<TaskView>& tasks, std::size_t room, Millis now) {
   tasks.resize(count);
 }
 
+std::string own_tasks_text(const TaskList& list, Millis now) {
+  if (list.total == 0)
+    return fmt::format("No tasks match{} (status {}).\n", list.total_elsewhere > 0 ? " here" : "",
+                       list.status);
+  if (list.tasks.empty()) return fmt::format("No tasks from that offset; there are {}.\n", list.total);
+  const std::size_t next = list.offset + list.tasks.size();
+  std::string text =
+      fmt::format("# Tasks {} to {} of {} ({})\n", list.offset + 1, next, list.total, list.status);
+  for (const TaskView& task : list.tasks) text += task_item(task, now);
+  if (next < list.total)
+    text += fmt::format("{} more: call again with offset {}.\n", list.total - next, next);
+  return text;
+}
+
+std::string foreign_tasks_text(const TaskList& list, Millis now) {
+  if (list.elsewhere.empty()) return {};
+  std::string text =
+      fmt::format("## {} only in other worktrees\n", counted(list.total_elsewhere, "open task"));
+  for (const TaskView& task : list.elsewhere) text += task_item(task, now);
+  if (const std::size_t rest = list.total_elsewhere - list.elsewhere.size(); rest > 0)
+    text += fmt::format("{} more: give a larger limit.\n", rest);
+  return text;
+}
+
 std::string provenance(const EntryView& entry) {
   std::vector<std::string> parts{"Written " + format_instant(entry.at)};
   for (const std::string_view field : {"author", "model", "branch", "commit"}) {
@@ -122,18 +146,13 @@ std::string provenance(const EntryView& entry) {
 
 }  // namespace
 
-void fit(TaskList& list, Millis now) { fit_tasks(list.tasks, kRoom, now); }
+void fit(TaskList& list, Millis now) {
+  fit_tasks(list.elsewhere, kRoom / 4, now);
+  fit_tasks(list.tasks, kRoom - foreign_tasks_text(list, now).size(), now);
+}
 
 std::string to_text(const TaskList& list, Millis now) {
-  if (list.total == 0) return fmt::format("No tasks match (status {}).\n", list.status);
-  if (list.tasks.empty()) return fmt::format("No tasks from that offset; there are {}.\n", list.total);
-  const std::size_t next = list.offset + list.tasks.size();
-  std::string text =
-      fmt::format("# Tasks {} to {} of {} ({})\n", list.offset + 1, next, list.total, list.status);
-  for (const TaskView& task : list.tasks) text += task_item(task, now);
-  if (next < list.total)
-    text += fmt::format("{} more: call again with offset {}.\n", list.total - next, next);
-  return text;
+  return own_tasks_text(list, now) + foreign_tasks_text(list, now);
 }
 
 void fit(TaskDetail& detail, Millis now) {

@@ -24,6 +24,9 @@ std::string to_text(const EntryPart& part, Millis now);
 
 std::string to_text(const SessionStatus& status, Millis now);
 
+// When events that wait for git will enter the log, such as "until git's rebase is over".
+std::string until_phrase(std::string_view obstacle);
+
 // The calls that settle a missing handoff.
 std::string how_to_hand_off(std::string_view task_id);
 

@@ -62,12 +62,13 @@ class Reporter {
   // Clones and worktrees share events, which count once.
   bool is_in_earlier_source(const EventIndex& events, EventRef ref, std::size_t count) const {
     return std::ranges::any_of(std::span(sources_).first(count), [&](const ReportSource& earlier) {
-      return earlier.viewer.state().events().find(events, ref) != kNone;
+      const EventRef same = earlier.viewer.state().events().find(events, ref);
+      return same != kNone && earlier.viewer.state().events()[same].is_own();
     });
   }
 
   bool counts(Found found) const {
-    return query_.window.holds(header(found).at) && is_wanted(found) &&
+    return header(found).is_own() && query_.window.holds(header(found).at) && is_wanted(found) &&
            !is_in_earlier_source(state(found.source).events(), found.ref, found.source);
   }
 
@@ -140,10 +141,12 @@ class Reporter {
     bool is_open = true;
     for (const Found found : history) {
       const EventHeader& event = header(found);
-      if (!event.is_sign_of_life()) continue;
-      signs.push_back({event.at, event.status, event.carries.source, is_wanted(found)});
-      const bool closes = is_open && is_closed(event.status);
-      if (event.status != Status::none) is_open = !is_closed(event.status);
+      if (!event.is_sign_of_life() || !event.is_own()) continue;
+      const bool is_overruled = !is_open && event.carries.saw_it_open && !is_closed(event.status);
+      const Status status = is_overruled ? Status::none : event.status;
+      signs.push_back({event.at, status, event.carries.source, is_wanted(found)});
+      const bool closes = is_open && is_closed(status);
+      if (status != Status::none) is_open = !is_closed(status);
       if (!query_.window.holds(event.at) || !is_wanted(found)) continue;
       is_active = true;
       reported.was_opened |= event.tool == Tool::create_task;

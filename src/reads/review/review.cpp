@@ -10,7 +10,6 @@
 #include "src/reads/render/entry_text.hpp"
 #include "src/reads/render/phrases.hpp"
 #include "src/reads/review/markdown.hpp"
-#include "src/store/git/tree.hpp"
 #include "src/store/log/merge_base.hpp"
 
 namespace worklog {
@@ -93,9 +92,9 @@ std::string test_item(std::string_view label, const Viewer& viewer, EventRef ref
   return fmt::format("{}. {}.{}\n", item, code, code_lines(first_line(run["summary"].text()), 200));
 }
 
-std::string tests_section(const Viewer& viewer, Git& git, const Timeline& runs) {
+std::string tests_section(const Viewer& viewer, const std::optional<std::string>& tree,
+                          const Timeline& runs) {
   if (runs.empty()) return "\n### Tests\n\nNo test run was recorded on this branch.\n";
-  const std::optional<std::string> tree = working_tree_hash(git);
   const auto is_green = [&](EventRef run) { return viewer.log().fields(run)["result"].text() == "passed"; };
   const auto is_on_this_code = [&](EventRef run) {
     return tree && viewer.log().fields(run)["tree"].text() == *tree;
@@ -113,6 +112,24 @@ std::string tests_section(const Viewer& viewer, Git& git, const Timeline& runs) 
   if (current != newest_first.end() && *current != runs.back() && current != green)
     text += test_item("An earlier run", viewer, *current, tree);
   return text + fmt::format("- {} recorded in all.\n", counted(runs.size(), "run"));
+}
+
+std::string clash_section(const State& state) {
+  constexpr std::size_t kMostClashes = 20;
+  const std::vector<Clash> all = clashes(state);
+  if (all.empty()) return {};
+  const auto place = [](const std::string& branch) {
+    return branch.empty() ? "no branch" : code_span(branch, 60);
+  };
+  std::string text =
+      "\n### Statuses that clash\n\nA closing stands until someone who has seen it sets the status "
+      "again.\n\n";
+  for (const Clash& clash : all | std::views::take(kMostClashes)) {
+    text += fmt::format("- {} stays **{}** from {}; it was later set {} on {}\n", code_span(clash.task),
+                        name_of(clash.kept), place(clash.kept_branch), name_of(clash.overruled),
+                        place(clash.overruled_branch));
+  }
+  return all.size() > kMostClashes ? text + fmt::format("- and {} more\n", all.size() - kMostClashes) : text;
 }
 
 // Each section in turn takes its next newest row, so that a long one cannot crowd out the others.
@@ -136,7 +153,8 @@ void fill(Sections& sections, const Viewer& viewer, std::size_t room) {
 
 }  // namespace
 
-std::string review_markdown(const Viewer& viewer, Git& git, const std::string& base_ref) {
+std::string review_markdown(const Viewer& viewer, Git& git, const std::string& base_ref,
+                            const std::optional<std::string>& tree) {
   const State& state = viewer.state();
   const MergeBase base = find_merge_base(git, base_ref);
   const Timeline added = events_since(state, git, base);
@@ -147,6 +165,7 @@ std::string review_markdown(const Viewer& viewer, Git& git, const std::string& b
     text += fmt::format("\n**{} of the log could not be used;** `worklog verify` says why.\n",
                         counted(skipped, "line"));
   }
+  text += clash_section(state);
   if (added.empty()) return text;
 
   Sections sections;
@@ -163,8 +182,8 @@ std::string review_markdown(const Viewer& viewer, Git& git, const std::string& b
     if (part) sections[static_cast<std::size_t>(*part)].rows.push_back(ref);
     if (!part) runs.push_back(ref);
   }
-  const std::string tests = tests_section(viewer, git, runs);
-  fill(sections, viewer, kItemBudget - tests.size());
+  const std::string tests = tests_section(viewer, tree, runs);
+  fill(sections, viewer, kItemBudget - tests.size() - text.size());
 
   for (std::size_t part = 0; part < sections.size(); ++part) {
     const Section& section = sections[part];

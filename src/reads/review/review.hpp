@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "src/reads/queries/viewer.hpp"
@@ -8,6 +9,8 @@
 namespace worklog {
 
 // Markdown for a pull request, from the events added since the merge base. It fits one GitHub comment.
-std::string review_markdown(const Viewer& viewer, Git& git, const std::string& base_ref);
+// `tree` names the code as it is now.
+std::string review_markdown(const Viewer& viewer, Git& git, const std::string& base_ref,
+                            const std::optional<std::string>& tree);
 
 }  // namespace worklog

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "src/base/platform/filesystem.hpp"
 #include "src/base/platform/system.hpp"
 #include "src/base/support/error.hpp"
@@ -10,27 +12,17 @@
 namespace worklog {
 namespace {
 
-Git::Arguments layout_question() {
-  return {"rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-prefix"};
-}
-
-std::string branch_of(std::string_view reference) {
-  constexpr std::string_view kHeads = "refs/heads/";
-  return std::string(reference.starts_with(kHeads) ? reference.substr(kHeads.size()) : "");
+// Started from another repository's git hook, we inherit variables that would point git there.
+void forget_other_repository() {
+  for (const char* name :
+       {"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE",
+        "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_GRAFT_FILE", "GIT_SHALLOW_FILE",
+        "GIT_PREFIX", "GIT_NAMESPACE", "GIT_CONFIG", "GIT_LITERAL_PATHSPECS"}) {
+    platform::withhold_from_children(name);
+  }
 }
 
 }  // namespace
-
-std::optional<std::string> nearest_holder(std::string path, std::initializer_list<std::string_view> names) {
-  for (;;) {
-    for (const std::string_view name : names) {
-      if (platform::exists(fmt::format("{}{}{}", path, path.ends_with('/') ? "" : "/", name))) return path;
-    }
-    std::string parent = platform::parent_of(path);
-    if (parent.empty() || parent == path) return std::nullopt;
-    path = std::move(parent);
-  }
-}
 
 bool Git::is_installed() {
   if (program_.empty()) program_ = platform::find_program("git");
@@ -40,8 +32,11 @@ bool Git::is_installed() {
 bool Git::is_repository() const { return nearest_holder(folder_, {".git"}).has_value(); }
 
 std::unique_ptr<platform::Child> Git::start(const Arguments& arguments, std::string_view input) {
+  if (is_silent_) return nullptr;
   if (auto started = anticipated_.extract(arguments)) return std::move(started.mapped());
   if (!is_repository() || !is_installed()) return nullptr;
+  static std::once_flag once;
+  std::call_once(once, forget_other_repository);
   Arguments command{program_, "--no-optional-locks", "-C", folder_};
   command.insert(command.end(), arguments.begin(), arguments.end());
   try {
@@ -51,36 +46,49 @@ std::unique_ptr<platform::Child> Git::start(const Arguments& arguments, std::str
   }
 }
 
-std::optional<std::string> Git::ask(const Arguments& arguments, std::string_view input) {
+std::size_t Git::read_before(Millis deadline, const platform::Child& child, char* buffer,
+                             std::size_t capacity) {
+  const Millis left = deadline - platform::steady_now();
+  is_silent_ = left <= 0 || !child.speaks_within(static_cast<int>(left));
+  return is_silent_ ? 0 : child.read(buffer, capacity);
+}
+
+std::optional<std::string> Git::ask(const Arguments& arguments, std::string_view input, Millis patience) {
   const auto child = start(arguments, input);
   if (!child) return std::nullopt;
-  std::string output = child->read_all();
-  if (child->wait() != 0) return std::nullopt;
+  const Millis deadline = platform::steady_now() + patience;
+  std::string output;
+  std::string piece(16384, '\0');
+  while (const std::size_t count = read_before(deadline, *child, piece.data(), piece.size()))
+    output.append(piece, 0, count);
+  if (is_silent_ || child->wait() != 0) return std::nullopt;
   if (output.ends_with('\n')) output.pop_back();
   return output;
 }
 
-void Git::anticipate(const Arguments& arguments) {
-  auto child = start(arguments);
-  anticipated_[arguments] = std::move(child);
+std::optional<int> Git::for_each_line(const Arguments& arguments, Millis patience,
+                                      const std::function<void(const Line&)>& visit) {
+  const auto child = start(arguments);
+  if (!child) return std::nullopt;
+  const Millis deadline = platform::steady_now() + patience;
+  LineReader reader(
+      [&](char* buffer, std::size_t capacity) { return read_before(deadline, *child, buffer, capacity); });
+  for (Line line; reader.next(line) && !is_silent_;) visit(line);
+  return is_silent_ ? std::nullopt : std::optional(child->wait());
 }
 
-void Git::anticipate_layout() {
-  if (!layout_) anticipate(layout_question());
+void Git::rest() {
+  anticipated_.clear();
+  is_silent_ = false;
 }
 
-void Git::anticipate_sees_change(const std::string& path) { anticipate(sees_change_question(path)); }
+void Git::anticipate_sees_change(const std::string& path) {
+  auto child = start(sees_change_question(path));
+  anticipated_[sees_change_question(path)] = std::move(child);
+}
 
 const std::optional<Git::Layout>& Git::layout() {
-  if (layout_) return layout_;
-  const std::string answer = ask(layout_question()).value_or("");
-  const auto lines = split(answer, '\n');
-  if (lines.size() < 2) return layout_;
-  const bool is_absolute = lines[1].starts_with('/') || lines[1].substr(1).starts_with(":/");
-  const std::string common = is_absolute ? std::string(lines[1]) : fmt::format("{}/{}", folder_, lines[1]);
-  layout_ = {.git_folder = std::string(lines[0]),
-             .common_folder = platform::real_path(common).value_or(common),
-             .prefix = std::string(lines.size() > 2 ? lines[2] : "")};
+  if (!layout_ || !platform::is_folder(layout_->git_folder)) layout_ = read_layout(folder_);
   return layout_;
 }
 
@@ -89,28 +97,39 @@ platform::FileStamp Git::index_stamp() {
   return known ? platform::stamp_of(known->git_folder + "/index") : platform::FileStamp{};
 }
 
+bool Git::is_index_locked() {
+  const auto& known = layout();
+  return known && platform::exists(known->git_folder + "/index.lock");
+}
+
 Git::Head Git::head() {
-  const std::string answer = ask({"rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"}).value_or("");
-  const auto lines = split(answer, '\n');
-  if (lines.size() >= 2)
-    return {.branch = branch_of(lines[1]), .commit = std::string(lines[0].substr(0, 12))};
   // Before the first commit there is a branch, and nothing on it.
-  return {.branch = branch_of(ask({"symbolic-ref", "--quiet", "HEAD"}).value_or("")), .commit = {}};
+  return {.branch = branch(),
+          .commit = ask({"rev-parse", "--verify", "--quiet", "HEAD"}).value_or("").substr(0, 12)};
 }
 
 const std::string& Git::branch() {
   const auto& known = layout();
   if (!known) return branch_;
-  std::vector stamps{platform::stamp_of(known->git_folder + "/HEAD"),
-                     platform::stamp_of(known->git_folder + "/reftable")};
-  if (stamps != branch_stamps_) branch_ = head().branch;
-  branch_stamps_ = std::move(stamps);
+  if (auto read = read_branch(known->git_folder)) {
+    reftable_when_asked_ = {};
+    return branch_ = std::move(*read);
+  }
+  if (const auto stamp = platform::stamp_of(known->git_folder + "/reftable/tables.list");
+      stamp != reftable_when_asked_) {
+    branch_ = ask({"branch", "--show-current"}).value_or("");
+    reftable_when_asked_ = stamp;
+  }
   return branch_;
 }
 
 const std::string& Git::author() {
-  if (!author_ || author_->empty()) author_ = ask({"config", "user.name"}).value_or("");
-  return *author_;
+  if (!author_.empty()) return author_;
+  // Git refuses to name anyone who has no address, but the name is all that we need.
+  const auto identity =
+      ask({"-c", "user.useConfigOnly=true", "-c", "user.email=-", "var", "GIT_AUTHOR_IDENT"});
+  if (identity) author_ = trim(std::string_view(*identity).substr(0, identity->rfind('<')));
+  return author_;
 }
 
 Git::Arguments Git::sees_change_question(const std::string& path) const {
@@ -134,16 +153,8 @@ std::optional<std::string> Git::counterpart_for(const std::string& path) {
   if (!top) return std::nullopt;
   if (top == nearest_holder(folder_, {".git"})) return folder_;
   const auto& ours = layout();
-  if (!ours) return std::nullopt;
-  // By birth as well as by name, since a removed worktree's folder may come back as something else.
-  const auto [known, is_new] =
-      is_our_worktree_.try_emplace({*top, platform::stamp_of(*top + "/.git").born}, false);
-  if (is_new) {
-    Git other(*top);
-    const auto& theirs = other.layout();
-    known->second = theirs && theirs->common_folder == ours->common_folder;
-  }
-  if (!known->second) return std::nullopt;
+  const auto theirs = read_layout(*top);
+  if (!ours || !theirs || theirs->common_folder != ours->common_folder) return std::nullopt;
   return ours->prefix.empty() ? *top : *top + "/" + ours->prefix.substr(0, ours->prefix.size() - 1);
 }
 

@@ -1,29 +1,31 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "schema/time.hpp"
 #include "src/base/platform/child.hpp"
 #include "src/base/platform/file.hpp"
+#include "src/base/support/line_reader.hpp"
+#include "src/store/git/layout.hpp"
 
 namespace worklog {
 
-// The nearest folder at or above `path` that holds one of these names.
-std::optional<std::string> nearest_holder(std::string path, std::initializer_list<std::string_view> names);
-
-// Asks the git program about one folder. Without git, or outside a repository, every answer is "unknown".
+// Asks the git program about one folder. Without git, outside a repository, or when git does not answer in
+// time, the answer is "unknown", and each caller has a cautious course for that. Never ask under the writers'
+// lock.
 class Git {
  public:
   using Arguments = std::vector<std::string>;
+  using Layout = GitLayout;
 
-  struct Layout {
-    std::string git_folder;
-    std::string common_folder;  // Shared by all worktrees.
-    std::string prefix;         // From the worktree's top to our folder: empty, or ending in a slash.
-  };
+  // The usual questions take milliseconds, and clients give a hook as little as ten seconds.
+  static constexpr Millis kPatience = 2 * kSecond;
+
   struct Head {
     std::string branch;
     std::string commit;
@@ -37,21 +39,31 @@ class Git {
   bool is_repository() const;
 
   // The output, less its last newline; nothing if git failed.
-  std::optional<std::string> ask(const Arguments& arguments, std::string_view input = {});
-  // Null without git.
+  std::optional<std::string> ask(const Arguments& arguments, std::string_view input = {},
+                                 Millis patience = kPatience);
+  // For long output. Returns the exit status; nothing if git did not start, or did not finish in time.
+  std::optional<int> for_each_line(const Arguments& arguments, Millis patience,
+                                   const std::function<void(const Line&)>& visit);
+  // Null without git. The caller keeps the deadline.
   std::unique_ptr<platform::Child> start(const Arguments& arguments, std::string_view input = {});
 
-  // These start a question that is sure to come, so that git runs beside us.
-  void anticipate_layout();
-  void anticipate_sees_change(const std::string& path);
-  void forget_anticipated() { anticipated_.clear(); }
+  // Once git has let a deadline pass, it is asked nothing more in this call, so the waits do not add up.
+  bool is_silent() const { return is_silent_; }
+  // Ends a call.
+  void rest();
 
   const std::optional<Layout>& layout();
   platform::FileStamp index_stamp();
+  // Some git command is changing the index or the files right now.
+  bool is_index_locked();
   Head head();
   const std::string& branch();
+  // As a commit made now would name them.
   const std::string& author();
 
+  // Starts that question, which is sure to come, so that git runs beside us.
+  void anticipate_sees_change(const std::string& path);
+  void forget_anticipated() { anticipated_.clear(); }
   // Modified, or untracked and not ignored.
   bool sees_change(const std::string& path);
   // True also if git cannot say.
@@ -62,18 +74,18 @@ class Git {
   std::optional<std::string> counterpart_for(const std::string& path);
 
  private:
-  void anticipate(const Arguments& arguments);
+  std::size_t read_before(Millis deadline, const platform::Child& child, char* buffer, std::size_t capacity);
   std::string relative(const std::string& path) const { return path.substr(folder_.size() + 1); }
   Arguments sees_change_question(const std::string& path) const;
 
   std::string folder_;
   std::string program_;
+  bool is_silent_ = false;
   std::map<Arguments, std::unique_ptr<platform::Child>> anticipated_;
   std::optional<Layout> layout_;
-  std::optional<std::string> author_;
+  std::string author_;
   std::string branch_;
-  std::vector<platform::FileStamp> branch_stamps_;
-  std::map<std::pair<std::string, std::int64_t>, bool> is_our_worktree_;
+  platform::FileStamp reftable_when_asked_;
 };
 
 }  // namespace worklog

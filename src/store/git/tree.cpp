@@ -2,73 +2,69 @@
 
 #include <fmt/core.h>
 
-#include <map>
 #include <set>
 
 #include "src/base/platform/filesystem.hpp"
 #include "src/base/support/hash.hpp"
 #include "src/base/support/text.hpp"
+#include "src/store/git/blob_ids.hpp"
 
 namespace worklog {
 namespace {
 
-using Blobs = std::map<std::string_view, std::string>;
-
-// Well inside the shortest limit on a command line, which is Windows'.
-constexpr std::size_t kArgumentBytes = 24'000;
+// These questions look at every file, which in a large repository takes seconds.
+constexpr Millis kListingPatience = 5 * kSecond;
 
 bool is_ours(std::string_view path) { return path.starts_with(".worklog/"); }
 
-bool hash_files(Git& git, const std::vector<std::string_view>& paths, Blobs& blobs) {
-  for (std::size_t next = 0; next < paths.size();) {
-    const std::size_t first = next;
-    Git::Arguments question{"hash-object", "--"};
-    for (std::size_t bytes = 0; next < paths.size() && bytes < kArgumentBytes; ++next) {
-      question.emplace_back(paths[next]);
-      bytes += paths[next].size() + 3;
-    }
-    const std::string answer = git.ask(question).value_or("");
-    const auto ids = split(answer, '\n');
-    if (ids.size() != next - first) return false;
-    for (std::size_t i = 0; i < ids.size(); ++i) blobs[paths[first + i]] = ids[i];
-  }
-  return true;
-}
-
-// What `git add` would store for a link or a nested repository; nothing for anything else.
-std::optional<std::string> special_blob(Git& git, const std::string& path) {
-  if (platform::is_symbolic_link(path))
-    return git.ask({"hash-object", "--stdin"}, platform::link_target(path));
-  if (platform::exists(path + "/.git")) return Git(path).ask({"rev-parse", "HEAD"});
-  return std::nullopt;
+// A nested repository is named by its commit, which says nothing of changes that are not in it.
+std::optional<std::string> commit_if_clean(const std::string& folder) {
+  Git nested(folder);
+  const auto changes = nested.ask({"status", "--porcelain", "--untracked-files=normal", "--", ":!.worklog"},
+                                  {}, kListingPatience);
+  return changes && changes->empty() ? nested.ask({"rev-parse", "HEAD"}) : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<std::string> working_tree_hash(Git& git) {
-  const auto index = git.ask({"ls-files", "-z", "--stage"});
-  const auto changes = git.ask({"ls-files", "-z", "--modified", "--others", "--exclude-standard"});
+std::optional<std::string> working_tree_hash(Git& git, const std::string& scratch_folder) {
+  const auto index = git.ask({"ls-files", "-z", "--stage", "-v"}, {}, kListingPatience);
+  const auto changes =
+      git.ask({"ls-files", "-z", "--modified", "--others", "--exclude-standard"}, {}, kListingPatience);
   if (!index || !changes) return std::nullopt;
+  const auto absolute = [&](std::string_view path) { return fmt::format("{}/{}", git.folder(), path); };
 
-  Blobs blobs;
-  for (const std::string_view row : split(*index, '\0')) {  // MODE BLOB STAGE<tab>PATH
+  std::map<std::string_view, std::string> blobs;
+  std::set<std::string_view> unsure;
+  for (const std::string_view row : split(*index, '\0')) {  // TAG MODE BLOB STAGE<tab>PATH
     const std::size_t tab = row.find('\t');
     const auto columns = split(row.substr(0, tab), ' ');
-    if (columns.size() == 3 && !is_ours(row.substr(tab + 1))) blobs[row.substr(tab + 1)] = columns[1];
+    const std::string_view path = row.substr(tab + 1);
+    if (columns.size() != 4 || is_ours(path)) continue;
+    blobs[path] = columns[2];
+    // Git does not look into submodules here, nor at files that it was told to assume unchanged.
+    if (columns[1] == "160000" ? platform::exists(absolute(path) + "/.git")
+                               : columns[0] != "H" && platform::exists(absolute(path)))
+      unsure.insert(path);
   }
-  std::vector<std::string_view> files;
-  for (std::string_view path : split(*changes, '\0')) {
-    if (is_ours(path)) continue;
-    if (path.ends_with('/')) path.remove_suffix(1);
+  for (const std::string_view path : split(*changes, '\0')) {
+    if (!is_ours(path)) unsure.insert(path.substr(0, path.size() - (path.ends_with('/') ? 1 : 0)));
+  }
+
+  std::vector<std::string> files;
+  for (const std::string_view path : unsure) {
     blobs.erase(path);
-    const std::string absolute = fmt::format("{}/{}", git.folder(), path);
-    if (auto blob = special_blob(git, absolute)) {
-      blobs[path] = std::move(*blob);
-    } else if (platform::is_file(absolute)) {
-      files.push_back(path);
+    if (platform::is_symbolic_link(absolute(path)) || platform::is_file(absolute(path))) {
+      files.emplace_back(path);
+    } else if (platform::exists(absolute(path) + "/.git")) {
+      auto commit = commit_if_clean(absolute(path));
+      if (!commit) return std::nullopt;
+      blobs[path] = std::move(*commit);
     }
   }
-  if (!hash_files(git, files, blobs)) return std::nullopt;
+  const auto ids = blob_ids(git, files, scratch_folder);
+  if (!ids) return std::nullopt;
+  for (const auto& [path, id] : *ids) blobs[path] = id;
 
   std::string listing;
   for (const auto& [path, blob] : blobs) listing.append(path).append(1, '\0').append(blob).append(1, '\n');

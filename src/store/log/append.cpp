@@ -6,6 +6,7 @@
 #include "src/base/json/parse.hpp"
 #include "src/base/support/error.hpp"
 #include "src/base/support/text.hpp"
+#include "src/store/log/event_parser.hpp"
 
 namespace worklog {
 namespace {
@@ -75,6 +76,19 @@ void append_or_roll_back(Disk& disk, const LogFolder& folder, const File& file, 
 bool ends_in_newline(const File& file) {
   const std::uint64_t size = file.stamp().size;
   return size == 0 || platform::read_range(file, size - 1, 1) == "\n";
+}
+
+std::string event_lines_in(const std::string& path, bool (*is_wanted)(Tool)) {
+  if (!platform::is_file(path)) return {};
+  const File file(path, File::Mode::read);
+  LineReader reader = platform::lines_of(file);
+  EventParser parser;
+  std::string lines;
+  for (Line line; reader.next(line);) {
+    if (parser.parse(line).kind == LineKind::event && is_wanted(parser.event().tool))
+      lines.append(line.text) += '\n';
+  }
+  return lines;
 }
 
 void append_lines(Disk& disk, const LogFolder& folder, const std::string& path, std::string_view lines,

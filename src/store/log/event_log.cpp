@@ -16,8 +16,9 @@ using platform::File;
 
 constexpr std::size_t kMostListedProblems = 500;
 constexpr std::uint32_t kWindowBytes = 32 << 10;
-// Stands for a file's number while a line is only in memory.
+// These stand for a file's number while a line is only in memory.
 constexpr std::uint32_t kStaged = kNone;
+constexpr std::uint32_t kGuest = kStaged - 1;
 
 // A file that git replaced has a new time of birth. This catches the rest, such as an editor saving in place.
 std::uint64_t fingerprint_before(const File& file, std::uint64_t end) {
@@ -37,7 +38,7 @@ void EventLog::catch_up() {
   close();
   const std::vector<std::string> paths = list_files_();
   // Suspect until the end, so that an exception cannot leave half a replay behind.
-  if (std::exchange(is_suspect_, true) || !advance(paths) || staged_count_ > 0) {
+  if (std::exchange(is_suspect_, true) || !advance(paths) || staged_count_ > 0 || has_guest_arrived_) {
     forget();
     advance(paths);
   }
@@ -58,6 +59,15 @@ EventRef EventLog::stage(std::string_view line) {
   return ref;
 }
 
+void EventLog::host(std::string_view line, Origin origin, const std::function<bool(const Mention&)>& keeps) {
+  if (parser_.parse(line).kind != LineKind::event) return;
+  Event guest = parser_.event();
+  guest.origin = origin;
+  std::erase_if(guest.mentions, std::not_fn(keeps));
+  state_.add(guest, {guest_lines_.size(), static_cast<std::uint32_t>(line.size()), kGuest});
+  guest_lines_ += line;
+}
+
 void EventLog::forget() {
   close();
   files_.clear();
@@ -65,6 +75,8 @@ void EventLog::forget() {
   state_ = {};
   problems_ = {};
   staged_count_ = 0;
+  guest_lines_.clear();
+  has_guest_arrived_ = false;
   ++generation_;
 }
 
@@ -157,6 +169,10 @@ bool EventLog::read_lines_before(std::uint64_t end, std::uint32_t index, const F
 
 // Of differing lines with one id, the bytewise smallest counts.
 void EventLog::settle_repeat(EventRef ref, Location location, std::uint64_t line) {
+  if (!state_.events()[ref].is_own()) {
+    has_guest_arrived_ = true;
+    return;
+  }
   if (state_.events().location(ref).file == kStaged) {
     --staged_count_;
     return state_.relocate(ref, location);
@@ -198,6 +214,7 @@ Problems EventLog::problems() const {
 
 std::string EventLog::read_location(Location location) {
   if (location.file == kStaged) return staged_lines_.substr(location.offset, location.length);
+  if (location.file == kGuest) return guest_lines_.substr(location.offset, location.length);
   const std::string& path = files_[location.file].path;
   if (!open_ || open_->path() != path) {
     if (!platform::is_file(path)) replaced(location);

@@ -52,6 +52,18 @@ class EventLog {
   // it.
   EventRef stage(std::string_view line);
 
+  // Adds a line of another log, without the mentions that `keeps` refuses. fold() must follow. A guest lasts
+  // until the next replay, which its arrival in one of our own files brings about.
+  void host(std::string_view line, Origin origin, const std::function<bool(const Mention&)>& keeps);
+  void fold() { state_.fold(); }
+  void set_statuses_elsewhere(State::StatusesElsewhere statuses) {
+    state_.set_statuses_elsewhere(std::move(statuses));
+  }
+  void replay() {
+    is_suspect_ = true;
+    catch_up();
+  }
+
   const State& state() const { return state_; }
   // Changes whenever an EventRef or a Symbol stops meaning what it did.
   std::uint64_t generation() const { return generation_; }
@@ -98,6 +110,8 @@ class EventLog {
     Location place;
     std::string bytes;
   } window_;
+  std::string guest_lines_;
+  bool has_guest_arrived_ = false;
   std::string staged_lines_;
   std::size_t staged_count_ = 0;  // Of those that no file has shown yet.
   std::uint64_t generation_ = 0;

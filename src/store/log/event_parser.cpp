@@ -149,6 +149,9 @@ void read_argument(const ArgumentSpec& argument, element value, Event& event) {
     if (value.is_string()) pending.priority = text_of(value);
   } else if (key == "meta") {
     event.carries.source = value["source"].is_string();
+    std::string_view from;
+    event.carries.saw_it_open = value["from"].get(from) == SUCCESS && status_named(from) != Status::none &&
+                                !is_closed(status_named(from));
   }
 }
 

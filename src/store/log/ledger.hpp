@@ -6,10 +6,15 @@
 
 namespace worklog {
 
-// A folder and its replayed log.
+// A folder and its replayed log. `waiting_file` may name one more file, whose events belong in the folder.
 struct Ledger {
-  Ledger(std::string path, std::string boundary)
-      : folder(std::move(path), std::move(boundary)), log([copy = folder] { return copy.log_files(); }) {}
+  Ledger(std::string path, std::string boundary, const std::function<std::string()>& waiting_file = {})
+      : folder(std::move(path), std::move(boundary)), log([copy = folder, waiting_file] {
+          std::vector<std::string> files = copy.log_files();
+          if (std::string waiting = waiting_file ? waiting_file() : ""; !waiting.empty())
+            files.push_back(std::move(waiting));
+          return files;
+        }) {}
 
   LogFolder folder;
   EventLog log;

@@ -59,7 +59,10 @@ std::string LogFolder::writable_local(std::string_view name) const {
   std::string path = local(name);
   require_inside(path);
   platform::make_folders(platform::parent_of(path));
-  create_if_absent(local(".gitignore"), "*\n");
+  // In place, since `git stash -u` fails over a temporary file that it saw and then cannot find.
+  if (const std::string ignore = local(".gitignore");
+      platform::stamp_of(ignore).size == 0 && !platform::is_symbolic_link(ignore))
+    platform::File(ignore, platform::File::Mode::append).append("*\n");
   return path;
 }
 
@@ -75,18 +78,25 @@ void LogFolder::forget_old_memos(const std::string& subfolder, Millis now) const
   return;  // Tidying up is not worth a failed call.
 }
 
-std::optional<platform::File> LogFolder::try_lock(Millis patience) const {
+bool LogFolder::is_writable() const try {
+  const platform::File probe(writable_local("lock"), platform::File::Mode::append);
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
+std::optional<platform::File> LogFolder::try_lock(Millis patience, std::string_view name) const {
   for (;;) {
-    platform::File file(writable_local("lock"), platform::File::Mode::append);
+    platform::File file(writable_local(name), platform::File::Mode::append);
     if (!platform::lock_within(file, patience)) return std::nullopt;
     // `git clean` may have removed the file meanwhile, and a lock on a nameless file excludes nobody.
     if (file.stamp().is_same_file(platform::stamp_of(file.path()))) return file;
   }
 }
 
-platform::File LogFolder::lock() const {
-  std::optional<platform::File> file = try_lock(kWriterPatience);
-  if (!file) throw Error("another process has held {} for 30 seconds; nothing was written", local("lock"));
+platform::File LogFolder::lock(std::string_view name) const {
+  std::optional<platform::File> file = try_lock(kWriterPatience, name);
+  if (!file) throw Error("another process has held {} for 30 seconds; nothing was written", local(name));
   return std::move(*file);
 }
 

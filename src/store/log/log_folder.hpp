@@ -37,9 +37,12 @@ class LogFolder {
   // Removes the memos in a subfolder of local/ that were last written 60 days ago. It never fails.
   void forget_old_memos(const std::string& subfolder, Millis now) const;
 
+  // Found by trying.
+  bool is_writable() const;
+
   // The writers' lock, held until the file is closed.
-  platform::File lock() const;
-  std::optional<platform::File> try_lock(Millis patience) const;
+  platform::File lock(std::string_view name = "lock") const;
+  std::optional<platform::File> try_lock(Millis patience, std::string_view name = "lock") const;
 
  private:
   std::string path_;

@@ -7,6 +7,9 @@
 namespace worklog {
 namespace {
 
+// For questions that walk the history or read the whole log, when a person has asked for just that.
+constexpr Millis kHistoryPatience = 30 * kSecond;
+
 std::optional<std::string> commit_of(Git& git, const std::string& ref) {
   if (ref.starts_with('-')) return std::nullopt;
   return git.ask({"rev-parse", "--verify", "--quiet", ref + "^{commit}"});
@@ -21,21 +24,28 @@ std::string default_base(Git& git) {
         git.ask({"symbolic-ref", "--quiet", "--short", fmt::format("refs/remotes/{}/HEAD", name)});
     if (head && commit_of(git, *head)) return *head;
   }
-  // A checkout made for CI has the remote's branches and none of its own.
-  return !commit_of(git, "main") && commit_of(git, "origin/main") ? "origin/main" : "main";
+  for (const std::string name : {"main", "master", "trunk", "develop"}) {
+    // A checkout made for CI has the remote's branches and none of its own.
+    for (const std::string& ref : {name, "origin/" + name}) {
+      if (commit_of(git, ref)) return ref;
+    }
+  }
+  const std::string configured = git.ask({"config", "init.defaultBranch"}).value_or("");
+  return !configured.empty() && commit_of(git, configured) ? configured : "main";
 }
 
 }  // namespace
 
 MergeBase find_merge_base(Git& git, std::string ref) {
   if (!git.is_installed()) throw Error("git is not on PATH, and comparing with a base needs it; install git");
-  if (!git.layout()) {
+  if (!git.ask({"rev-parse", "--git-dir"})) {
+    if (git.is_silent()) throw Error("git did not answer in time; run `git status` to see why");
     throw Error("git finds no repository at {} that it will use; run `git status` there to see why",
                 in_quotes(git.folder()));
   }
   if (ref.empty()) ref = default_base(git);
   const auto tip = commit_of(git, ref);
-  if (const auto commit = tip ? git.ask({"merge-base", *tip, "HEAD"}) : std::nullopt)
+  if (const auto commit = tip ? git.ask({"merge-base", *tip, "HEAD"}, {}, kHistoryPatience) : std::nullopt)
     return {.ref = ref, .commit = *commit};
 
   const std::string problem = fmt::format(
@@ -50,16 +60,18 @@ MergeBase find_merge_base(Git& git, std::string ref) {
   throw Error("{}. Run `git fetch`, or name the branch that this one left with --base REF", problem);
 }
 
-void for_each_base_line(Git& git, const MergeBase& base, const std::function<void(const Line&)>& visit) {
+bool for_each_committed_line(Git& git, const std::string& commit, Millis patience,
+                             const std::function<void(const Line&)>& visit) {
   // One process however many segments there are, and a newline after each file's last line.
-  const auto grep = git.start({"grep", "-h", "--text", "--no-color", "--no-line-number", "--no-column",
-                               "--no-recurse-submodules", "-F", "-e", "{", base.commit, "--",
-                               ".worklog/events.jsonl", ":(glob).worklog/events/*.jsonl"});
-  if (!grep) throw Error("git could not be started");
-  LineReader reader([&](char* buffer, std::size_t capacity) { return grep->read(buffer, capacity); });
-  for (Line line; reader.next(line);) visit(line);
-  const int status = grep->wait();
-  if (status != 0 && status != 1)
+  const auto status = git.for_each_line(
+      {"grep", "-h", "--text", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules",
+       "-F", "-e", "{", commit, "--", ".worklog/events.jsonl", ":(glob).worklog/events/*.jsonl"},
+      patience, visit);
+  return status == 0 || status == 1;
+}
+
+void for_each_base_line(Git& git, const MergeBase& base, const std::function<void(const Line&)>& visit) {
+  if (!for_each_committed_line(git, base.commit, kHistoryPatience, visit))
     throw Error("git could not read the log at {}; run `git fetch`, then `git fsck`", base.commit);
 }
 

@@ -19,41 +19,66 @@ Receipts::Receipts(Ledger& ledger, Segments& segments, Git& git, Disk& disk)
       disk_(disk),
       waiting_([path = ledger.folder.local(kWaitingName)] { return std::vector{path}; }) {}
 
-void Receipts::anticipate() {
-  const bool will_ask = answer_.path.empty() && !platform::is_folder(ledger_.folder.segment_folder()) &&
-                        platform::is_file(ledger_.folder.main_file());
-  if (will_ask) git_.anticipate_sees_change(ledger_.folder.main_file());
+Receipts::Subject Receipts::subject_now(const std::string& path) {
+  return {path, git_.index_stamp(), platform::stamp_of(path)};
 }
 
-bool Receipts::can_take_receipt(const std::string& path) {
-  // A read leaves the mending of a torn line to the next write.
-  if (!platform::is_file(path) || !ends_in_newline(File(path, File::Mode::read))) return false;
-  if (!git_.is_repository()) return true;
-  Answer now{path, git_.index_stamp(), platform::stamp_of(path), ledger_.log.generation()};
-  // A changed file stays changed for as long as it only grows.
-  const bool holds =
-      now.path == answer_.path && now.index == answer_.index &&
-      (answer_.is_changed ? now.generation == answer_.generation && now.file.is_same_file(answer_.file)
-                          : now.file == answer_.file);
-  if (!holds) {
-    now.is_changed = git_.sees_change(path);
-    answer_ = std::move(now);
+// A changed file stays changed for as long as it only grows.
+bool Receipts::still_holds(const Subject& now) const {
+  if (now.path != asked_.path || now.index != asked_.index) return false;
+  if (!is_changed_.value_or(false)) return now.file == asked_.file;
+  return now.file.is_same_file(asked_.file) && generation_ == ledger_.log.generation();
+}
+
+void Receipts::anticipate() {
+  const LogFolder& folder = ledger_.folder;
+  if (!asked_.path.empty() || platform::is_folder(folder.segment_folder()) ||
+      !platform::is_file(folder.main_file()))
+    return;
+  asked_ = subject_now(folder.main_file());
+  git_.anticipate_sees_change(asked_.path);
+}
+
+bool Receipts::append_to_log(const std::string& line) try {
+  segments_.look();
+  const std::optional<std::string> path = segments_.current();
+  if (!path || !platform::is_file(*path)) return false;
+  if (Subject now = subject_now(*path); !still_holds(now)) {
+    git_.forget_anticipated();
+    asked_ = std::move(now);
+    is_changed_.reset();
   }
-  return answer_.is_changed;
+  if (!is_changed_) {
+    is_changed_ = !git_.is_repository() || git_.sees_change(*path);
+    generation_ = ledger_.log.generation();
+  }
+  const std::optional<File> lock = *is_changed_ ? ledger_.folder.try_lock(kReceiptPatience) : std::nullopt;
+  if (!lock) return false;
+  ledger_.folder.require_inside(*path);
+  const File file(*path, File::Mode::extend);
+  const auto& layout = git_.layout();
+  // A read leaves the mending of a torn line to the next write.
+  if (!ends_in_newline(file) || (layout && !operation_under_way(layout->git_folder).empty())) return false;
+  if (git_.is_index_locked() || !still_holds({*path, git_.index_stamp(), file.stamp()})) return false;
+  const std::uint64_t size = file.stamp().size;
+  try {
+    disk_.append(file, line);
+  } catch (const Error&) {
+    disk_.truncate(file, size);
+    throw;
+  }
+  return true;
+} catch (const Error&) {
+  return false;
 }
 
 void Receipts::record(const std::string& line) noexcept {
   try {
-    const std::optional<File> lock = ledger_.folder.try_lock(kReceiptPatience);
-    const std::optional<std::string> target = lock ? segments_.current() : std::nullopt;
-    if (target && can_take_receipt(*target)) {
-      append_lines(disk_, ledger_.folder, *target, line, platform::Durability::scratch);
-    } else {
-      const File file(ledger_.folder.writable_local(kWaitingName), File::Mode::append);
-      file.append(ends_in_newline(file) ? line : "\n" + line);
-    }
+    if (append_to_log(line)) return;
+    const File file(ledger_.folder.writable_local(kWaitingName), File::Mode::append);
+    file.append(ends_in_newline(file) ? line : "\n" + line);
   } catch (const std::exception&) {
-    answer_ = {};
+    asked_ = {};
   }
 }
 
@@ -64,18 +89,8 @@ EventLog& Receipts::waiting() {
 }
 
 std::string Receipts::waiting_lines() const {
-  const std::string path = ledger_.folder.local(kWaitingName);
-  if (!platform::is_file(path)) return {};
-  const File file(path, File::Mode::read);
-  LineReader reader = platform::lines_of(file);
-  EventParser parser;
-  std::string lines;
-  for (Line line; reader.next(line);) {
-    // Receipts alone, since a cloned repository may have committed this file.
-    if (parser.parse(line).kind == LineKind::event && is_receipt(parser.event().tool))
-      lines.append(line.text) += '\n';
-  }
-  return lines;
+  // Receipts alone, since a cloned repository may have committed this file.
+  return event_lines_in(ledger_.folder.local(kWaitingName), is_receipt);
 }
 
 void Receipts::clear_waiting() const { platform::remove_path(ledger_.folder.local(kWaitingName)); }

@@ -10,6 +10,10 @@ namespace worklog {
 
 // Places the events of read tools. One goes into the log only if git already sees a change there; otherwise
 // it waits in local/ for the next write, because a dirty checkout blocks `git switch` and `git pull`.
+//
+// Git takes no notice of our lock, so the log is opened, never created, and checked to be the very file that
+// git was asked about. Git changes a file by replacing it: a receipt that loses the race goes to a file with
+// no name, and git never sees it.
 class Receipts {
  public:
   Receipts(Ledger& ledger, Segments& segments, Git& git, Disk& disk);
@@ -26,23 +30,24 @@ class Receipts {
   void clear_waiting() const;
 
  private:
-  bool can_take_receipt(const std::string& path);
-
-  // What git last said, and what it was said of.
-  struct Answer {
+  // What git is asked about. Its answer holds while this stays the same.
+  struct Subject {
     std::string path;
     platform::FileStamp index;
     platform::FileStamp file;
-    std::uint64_t generation = 0;
-    bool is_changed = false;
   };
+  Subject subject_now(const std::string& path);
+  bool still_holds(const Subject& now) const;
+  bool append_to_log(const std::string& line);
 
   Ledger& ledger_;
   Segments& segments_;
   Git& git_;
   Disk& disk_;
   EventLog waiting_;
-  Answer answer_;
+  Subject asked_;
+  std::optional<bool> is_changed_;  // Nothing until git has answered.
+  std::uint64_t generation_ = 0;
 };
 
 }  // namespace worklog

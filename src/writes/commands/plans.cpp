@@ -116,7 +116,7 @@ Decision next_task(Transaction& transaction, const WriteCall& call) {
   transaction.add(
       {.tool = Tool::update_progress, .arguments = Arguments().set("task", id).set("status", "doing")});
   const auto as_get_task_would = [id, now = transaction.now()](const Viewer& viewer) {
-    TaskDetail detail = task_detail(viewer, resolve_task(viewer.state(), id), 0, now);
+    TaskDetail detail = task_detail(viewer, resolve_task(viewer.state(), id), 0);
     fit(detail, now);
     return "\n" + to_text(detail, now);
   };

@@ -36,6 +36,8 @@ std::string event_line(const Draft& draft, Millis at, const Envelope& envelope) 
   if (envelope.clock) event.set("clock", *envelope.clock);
   event.set_unless_empty("sessionId", envelope.session).set("id", draft.id).set("v", kFormatVersion);
   if (!envelope.source.empty()) event.set("meta", Json::object({{"source", envelope.source}}));
+  if (envelope.from != Status::none)
+    event.set("meta", Json(event["meta"].members()).set("from", name_of(envelope.from)));
 
   std::string line = event.dump();
   if (line.size() > limits::kLineBytes)

@@ -17,6 +17,7 @@ struct Envelope {
   std::string session;
   std::string source;  // For an import, such as "beads:bd-12".
   std::optional<Millis> clock;
+  Status from = Status::none;  // For a change of status, the one that its writer saw.
 };
 
 // The line, newline included: meaning first, then the envelope.

@@ -4,10 +4,12 @@
 #include "src/base/support/hash.hpp"
 #include "src/base/support/quote.hpp"
 #include "src/base/support/text.hpp"
+#include "src/reads/queries/elsewhere.hpp"
 #include "src/reads/queries/obligations.hpp"
 #include "src/reads/queries/readiness.hpp"
 #include "src/reads/queries/resolve.hpp"
 #include "src/reads/queries/task_names.hpp"
+#include "src/reads/render/phrases.hpp"
 #include "src/writes/commands/commands.hpp"
 
 namespace worklog::commands {
@@ -39,6 +41,17 @@ std::string rival_warning(const Transaction& transaction, TaskRef task) {
       "\nWarning: another session{} has this task doing, wrote on it {} min ago and has not handed off.",
       author.empty() ? "" : " (" + in_quotes(author, 40) + ")",
       std::max<Millis>(transaction.now() - events[rival].at, 0) / kMinute);
+}
+
+std::string elsewhere_warning(const State& state, TaskRef task, Millis now) {
+  const EventRef there = status_elsewhere(state, task, now);
+  if (there == kNone) return {};
+  const Status status = state.events()[there].status;
+  if (status == Status::todo || (status == Status::doing && !is_held_elsewhere(state, task, now))) return {};
+  return fmt::format(
+      "\nWarning: another worktree has this task {}, on {}, since {}. Read get_task before you repeat its "
+      "work.",
+      name_of(status), branch_phrase(state.events().branch_of(there)), age_of(state.events()[there].at, now));
 }
 
 std::string effects_of_closing(const State& state, TaskRef task, bool was_open, Millis now) {
@@ -116,7 +129,8 @@ Decision update_progress(Transaction& transaction, const WriteCall& call) {
   const TaskRef task = resolve_task(state, arguments.text("task"));
   const Status before = state.tasks()[task].status;
   const Status status = status_named(arguments.text("status"));
-  const std::string warning = rival_warning(transaction, task);
+  std::string warning = status == Status::doing ? elsewhere_warning(state, task, transaction.now()) : "";
+  if (warning.empty()) warning = rival_warning(transaction, task);
   const std::string id = transaction.add(call.draft);
 
   std::string reply =

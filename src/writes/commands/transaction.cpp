@@ -4,6 +4,7 @@
 
 #include "projections/task_graph.hpp"
 #include "schema/limits.hpp"
+#include "src/reads/queries/elsewhere.hpp"
 #include "src/reads/queries/resolve.hpp"
 
 namespace worklog {
@@ -46,6 +47,13 @@ EventRef latest_sibling(const State& state, const Draft& draft) {
   return steps.empty() ? kNone : state.tasks()[steps.back()].events.front();
 }
 
+Status status_seen(const State& state, const Draft& draft, Millis now) {
+  const TaskRef task = state.events().find_task(draft.arguments.text("task"));
+  if (!draft.arguments.has("status") || !state.knows_task(task)) return Status::none;
+  const EventRef there = state.tasks()[task].is_only_elsewhere() ? status_elsewhere(state, task, now) : kNone;
+  return there == kNone ? state.tasks()[task].status : state.events()[there].status;
+}
+
 // Nothing if the draft's time and id put it after `latest` already.
 std::optional<Millis> clock_after(const State& state, EventRef latest, const Draft& draft, Millis at) {
   if (latest == kNone) return std::nullopt;
@@ -72,6 +80,7 @@ std::string Transaction::add(Draft draft) {
     if (earlier != kNone) state().events().keep_later(latest, earlier);
   }
   envelope_.clock = clock_after(state(), latest, draft, now_);
+  envelope_.from = status_seen(state(), draft, now_);
   const std::string line = event_line(draft, now_, envelope_);
   last_ = log_.stage(line);
   lines_ += line;

@@ -46,6 +46,9 @@ struct Decision {
 
   std::string reply;
   std::vector<Afterword> afterwords;
+
+  // Adds sentences to the reply's first line.
+  void remark(std::string_view text) { reply.insert(std::min(reply.find('\n'), reply.size()), text); }
 };
 
 }  // namespace worklog

@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -73,7 +74,10 @@ std::size_t Child::read(char* buffer, std::size_t capacity) const {
 
 bool Child::speaks_within(int patience) const {
   pollfd waiting{.fd = static_cast<int>(output_), .events = POLLIN, .revents = 0};
-  return poll(&waiting, 1, patience) > 0;
+  int ready = 0;
+  while ((ready = poll(&waiting, 1, patience)) < 0 && errno == EINTR) {
+  }
+  return ready > 0;
 }
 
 void Child::kill() const {
@@ -90,5 +94,7 @@ int Child::wait() noexcept {
   status_ = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   return status_;
 }
+
+void withhold_from_children(const char* name) { unsetenv(name); }
 
 }  // namespace worklog::platform

@@ -82,8 +82,9 @@ FileStamp stamp_of(const std::string& path) {
 
 File::File(std::string path, Mode mode) : path_(std::move(path)) {
   // Opening a pipe would otherwise wait for its writer.
-  int flags = O_CLOEXEC | O_NONBLOCK | (mode == Mode::read ? O_RDONLY : O_RDWR | O_APPEND | O_CREAT);
-  if (mode == Mode::create) flags |= O_EXCL;
+  int flags = O_CLOEXEC | O_NONBLOCK | (mode == Mode::read ? O_RDONLY : O_RDWR | O_APPEND);
+  if (mode == Mode::append) flags |= O_CREAT;
+  if (mode == Mode::create) flags |= O_CREAT | O_EXCL;
   handle_ = open(path_.c_str(), flags, 0666);
   if (handle_ == kClosed) fail("open", path_);
   if (stamp().type != FileType::regular) {

@@ -34,7 +34,7 @@ Child::Child(const std::vector<std::string>& arguments, std::string_view input) 
   DWORD written = 0;
   const bool has_pipes =
       CreatePipe(&their_input.value, &our_input.value, &inherited, 65536) != 0 &&
-      CreatePipe(&our_output.value, &their_output.value, &inherited, 65536) != 0 &&
+      CreatePipe(&our_output.value, &their_output.value, &inherited, 1 << 20) != 0 &&
       SetHandleInformation(our_input.value, HANDLE_FLAG_INHERIT, 0) != 0 &&
       SetHandleInformation(our_output.value, HANDLE_FLAG_INHERIT, 0) != 0 &&
       (input.empty() ||
@@ -68,7 +68,7 @@ std::size_t Child::read(char* buffer, std::size_t capacity) const {
 }
 
 bool Child::speaks_within(int patience) const {
-  for (const Millis deadline = steady_now() + patience; steady_now() < deadline; Sleep(10)) {
+  for (const Millis deadline = steady_now() + patience; steady_now() < deadline; Sleep(1)) {
     DWORD available = 0;
     if (PeekNamedPipe(handle_of(output_), nullptr, 0, nullptr, &available, nullptr) == 0 || available > 0)
       return true;
@@ -89,5 +89,7 @@ int Child::wait() noexcept {
   status_ = GetExitCodeProcess(process.value, &status) != 0 ? static_cast<int>(status) : -1;
   return status_;
 }
+
+void withhold_from_children(const char* name) { SetEnvironmentVariableA(name, nullptr); }
 
 }  // namespace worklog::platform

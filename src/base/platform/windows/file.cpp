@@ -71,7 +71,8 @@ FileStamp stamp_of(const std::string& path) {
 
 File::File(std::string path, Mode mode) : path_(std::move(path)) {
   DWORD disposition = OPEN_EXISTING;
-  if (mode != Mode::read) disposition = mode == Mode::create ? CREATE_NEW : OPEN_ALWAYS;
+  if (mode == Mode::append) disposition = OPEN_ALWAYS;
+  if (mode == Mode::create) disposition = CREATE_NEW;
   const bool is_open = persist([&] {
     handle_ = reinterpret_cast<std::intptr_t>(CreateFileW(
         wide_path(path_).c_str(), mode == Mode::read ? GENERIC_READ : GENERIC_READ | GENERIC_WRITE, kShareAll,

@@ -1,0 +1,117 @@
+#include "src/store/git/activity.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "src/base/platform/filesystem.hpp"
+#include "src/base/support/text.hpp"
+
+namespace worklog {
+namespace {
+
+// A stash that is not popped within this time was put aside for good, and writes should not wait for it.
+constexpr Millis kStashPatience = kHour;
+
+constexpr const char* kMainLog = ".worklog/events.jsonl";
+constexpr const char* kSegments = ".worklog/events";
+
+}  // namespace
+
+platform::FileStamp GitActivity::stash_stamp() {
+  const auto& layout = git_.layout();
+  if (!layout) return {};
+  return platform::stamp_of(layout->common_folder +
+                            (layout->has_reftable() ? "/reftable/tables.list" : "/logs/refs/stash"));
+}
+
+// Its third parent, if it has one, holds the untracked files.
+bool GitActivity::took_the_log(std::string_view stash, const std::vector<std::string_view>& parents) {
+  const auto names_any = [&](Git::Arguments question) {
+    question.insert(question.end(), {"--", kMainLog, kSegments});
+    return !git_.ask(question).value_or("unknown").empty();
+  };
+  return names_any({"diff-tree", "-r", "--name-only", std::string(parents[0]), std::string(stash)}) ||
+         (parents.size() > 2 && names_any({"ls-tree", "-r", "--name-only", std::string(parents[2])}));
+}
+
+void GitActivity::list_stashes(Millis now) {
+  stashes_.clear();
+  const auto listing =
+      git_.ask({"log", "--walk-reflogs", "--max-count=20", "--no-show-signature", "--date=unix",
+                "--format=%H%x09%P%x09%gd%x09%gs", "--ignore-missing", "refs/stash", "--"});
+  if (!listing) return;
+  for (const std::string_view row : split(*listing, '\n')) {
+    const auto columns = split(row, '\t');  // The third is "stash@{SECONDS}".
+    if (columns.size() < 4) continue;
+    const std::string_view date = columns[2].substr(columns[2].find('{') + 1);
+    Millis seconds = 0;
+    std::from_chars(date.data(), date.data() + date.size(), seconds);
+    const auto parents = split(columns[1], ' ');
+    if (now / kSecond - seconds < kStashPatience / kSecond && !parents.empty() &&
+        took_the_log(columns[0], parents))
+      stashes_.push_back(
+          {ascii_lower(columns[3]), std::string(parents[0]), std::min(seconds, now / kSecond) * kSecond});
+  }
+  if (!git_.is_silent()) stashes_when_listed_ = stash_stamp();
+}
+
+void GitActivity::look(Millis now) {
+  const platform::FileStamp stamp = stash_stamp();
+  if (stamp.type == platform::FileType::missing || now - stamp.modified / 1'000'000 >= kStashPatience) {
+    stashes_.clear();
+    stashes_when_listed_ = stamp;
+  } else if (stamp != stashes_when_listed_) {
+    list_stashes(now);
+    if (stash_stamp() != stamp) stashes_when_listed_ = {};
+  }
+  stash_holds_until_ = 0;
+  if (stashes_.empty()) return;
+  const Git::Head head = git_.head();
+  const std::string place =
+      ascii_lower(fmt::format("on {}:", head.branch.empty() ? "(no branch)" : head.branch));
+  for (const Stash& stash : stashes_) {
+    const bool is_from_here = stash.subject.starts_with(place) || stash.subject.starts_with("wip " + place) ||
+                              stash.subject == "autostash";
+    if (is_from_here && stash.base.starts_with(head.commit))
+      stash_holds_until_ = std::max(stash_holds_until_, stash.at + kStashPatience);
+  }
+}
+
+std::string_view GitActivity::obstacle(Millis now) {
+  const auto& layout = git_.layout();
+  if (!layout) return {};
+  if (const std::string_view operation = operation_under_way(layout->git_folder); !operation.empty())
+    return operation;
+  const platform::FileStamp stamp = stash_stamp();
+  // Any commit moves a reftable's stamp, and without git nothing could ever clear the doubt.
+  if (stamp != stashes_when_listed_ && !layout->has_reftable()) return stamp.size > 0 ? "stash" : "";
+  return now < stash_holds_until_ ? "stash" : "";
+}
+
+bool GitActivity::is_sparse() {
+  const auto& layout = git_.layout();
+  return layout && platform::exists(layout->git_folder + "/info/sparse-checkout");
+}
+
+GitActivity::Hidden GitActivity::log_is_hidden() {
+  const auto is_there = [&](std::string_view path) {
+    return platform::exists(fmt::format("{}/{}", git_.folder(), path));
+  };
+  // One file can also be hidden by itself, with `update-index --skip-worktree`.
+  if (!is_sparse() && (is_there(kMainLog) || is_there(kSegments))) return Hidden::no;
+  const platform::FileStamp index = git_.index_stamp();
+  if (index.type == platform::FileType::missing) return Hidden::no;
+  if (index == index_when_asked_) return hidden_;
+  const auto listing = git_.ask({"ls-files", "-z", "-t", "--", kMainLog, kSegments});
+  if (!listing)
+    return is_sparse() && !is_there(kMainLog) && !is_there(kSegments) ? Hidden::unknown : Hidden::no;
+  index_when_asked_ = index;
+  const bool is_hidden = std::ranges::any_of(split(*listing, '\0'), [&](std::string_view row) {
+    return row.starts_with("S ") && row.ends_with(".jsonl") && !is_there(row.substr(2));
+  });
+  return hidden_ = is_hidden ? Hidden::yes : Hidden::no;
+}
+
+}  // namespace worklog

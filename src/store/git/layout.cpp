@@ -1,0 +1,109 @@
+#include "src/store/git/layout.hpp"
+
+#include "src/base/platform/filesystem.hpp"
+#include "src/base/support/error.hpp"
+#include "src/base/support/path_text.hpp"
+#include "src/base/support/text.hpp"
+
+namespace worklog {
+namespace {
+
+// Empty for a file that is absent or unreadable.
+std::string opening_of(const std::string& path, std::size_t bytes = 4200) try {
+  if (!platform::is_file(path)) return {};
+  return std::string(trim(platform::read_range({path, platform::File::Mode::read}, 0, bytes)));
+} catch (const Error&) {
+  return {};
+}
+
+// Git stores these paths whole, or from the folder of the file that holds them.
+std::optional<std::string> resolved(const std::string& base, std::string_view path) {
+  if (path.empty()) return std::nullopt;
+  return platform::real_path(is_absolute(path) ? std::string(path) : fmt::format("{}/{}", base, path));
+}
+
+std::optional<std::string> git_folder_of(const std::string& top) {
+  const std::string pointer = opening_of(top + "/.git");
+  const auto folder =
+      resolved(top, pointer.starts_with("gitdir:") ? trim(std::string_view(pointer).substr(7)) : ".git");
+  return folder && platform::exists(*folder + "/HEAD") ? folder : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> nearest_holder(std::string path, std::initializer_list<std::string_view> names) {
+  for (;;) {
+    for (const std::string_view name : names) {
+      if (platform::exists(fmt::format("{}{}{}", path, path.ends_with('/') ? "" : "/", name))) return path;
+    }
+    std::string parent = platform::parent_of(path);
+    if (parent.empty() || parent == path) return std::nullopt;
+    path = std::move(parent);
+  }
+}
+
+bool GitLayout::has_reftable() const { return platform::is_folder(common_folder + "/reftable"); }
+
+std::optional<GitLayout> read_layout(const std::string& folder) {
+  const auto top = nearest_holder(folder, {".git"});
+  const auto git_folder = top ? git_folder_of(*top) : std::nullopt;
+  if (!top || !git_folder) return std::nullopt;
+  return GitLayout{
+      .git_folder = *git_folder,
+      .common_folder = resolved(*git_folder, opening_of(*git_folder + "/commondir")).value_or(*git_folder),
+      .prefix = *top == folder ? "" : folder.substr(top->size() + (top->ends_with('/') ? 0 : 1)) + "/"};
+}
+
+std::vector<Worktree> other_worktrees(const GitLayout& layout) {
+  std::vector<Worktree> others;
+  const auto add = [&](std::string git_folder, const std::string& dot_git) {
+    if (git_folder == layout.git_folder || !dot_git.ends_with("/.git") || !platform::exists(dot_git)) return;
+    std::string folder = dot_git.substr(0, dot_git.size() - 4) + layout.prefix;
+    folder.pop_back();
+    others.push_back({std::move(git_folder), std::move(folder)});
+  };
+  add(layout.common_folder, layout.common_folder);
+  if (!platform::is_folder(layout.common_folder + "/worktrees")) return others;
+  for (const std::string& name : platform::names_in(layout.common_folder + "/worktrees")) {
+    const std::string git_folder = fmt::format("{}/worktrees/{}", layout.common_folder, name);
+    const std::string pointer = opening_of(git_folder + "/gitdir");
+    add(git_folder, is_absolute(pointer) ? pointer : resolved(git_folder, pointer).value_or(""));
+  }
+  return others;
+}
+
+std::optional<std::string> read_branch(const std::string& git_folder) {
+  std::string head = opening_of(git_folder + "/HEAD");
+  if (head.starts_with("ref:")) head = trim(std::string_view(head).substr(4));
+  const bool is_in_reftable = head == "refs/heads/.invalid";
+  if (is_in_reftable || !head.starts_with("refs/"))
+    head = opening_of(git_folder + "/rebase-merge/head-name") +
+           opening_of(git_folder + "/rebase-apply/head-name");
+  if (is_in_reftable && head.empty()) return std::nullopt;
+  constexpr std::string_view kHeads = "refs/heads/";
+  return head.starts_with(kHeads) ? head.substr(kHeads.size()) : "";
+}
+
+std::string_view operation_under_way(const std::string& git_folder) {
+  const auto has = [&](std::string_view name) {
+    return platform::exists(fmt::format("{}/{}", git_folder, name));
+  };
+  if (has("rebase-merge")) return "rebase";
+  if (has("rebase-apply")) return has("rebase-apply/applying") ? "am" : "rebase";
+  if (has("MERGE_HEAD")) return "merge";
+  if (has("REVERT_HEAD")) return "revert";
+  // A reftable holds CHERRY_PICK_HEAD and REVERT_HEAD itself, but the message of the commit to come is a
+  // file.
+  return has("CHERRY_PICK_HEAD") || has("sequencer") || (has("reftable") && has("MERGE_MSG")) ? "cherry-pick"
+                                                                                              : "";
+}
+
+std::optional<std::string> superproject_of(const std::string& folder) {
+  const auto top = nearest_holder(folder, {".git"});
+  const auto outer = top ? nearest_holder(platform::parent_of(*top), {".git"}) : std::nullopt;
+  if (!top || !outer || outer == top) return std::nullopt;
+  const std::string modules = replace_all(opening_of(*outer + "/.gitmodules", 1 << 20), "\r", "") + "\n";
+  return contains(modules, fmt::format("path = {}\n", top->substr(outer->size() + 1))) ? outer : std::nullopt;
+}
+
+}  // namespace worklog
