@@ -1,11 +1,17 @@
 #pragma once
 
 #include "src/service/workspace.hpp"
-#include "src/writes/import/beads.hpp"
+#include "src/writes/import/links.hpp"
+#include "src/writes/import/sources.hpp"
 
 namespace worklog {
 
-// Stores the file's events that the log lacks. They are not forwarded.
-ImportPlan import_beads(Workspace& workspace, const BeadsFile& file);
+imports::Site import_site(Workspace& workspace);
+
+// What importing the store would come to. It writes nothing.
+imports::Plan plan_import(Workspace& workspace, const imports::Source& source, imports::Store store);
+
+// Links the plan's events and stores them, with one sync. They are not forwarded.
+void store_import(Workspace& workspace, imports::Plan& plan, const imports::ShowProgress& show_progress);
 
 }  // namespace worklog

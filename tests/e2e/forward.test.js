@@ -134,12 +134,76 @@ test("an outbox that came with a clone is not sent", async (t) => {
   assert.deepEqual(receiver.summaries(), ["one", "one", "two"]);
 });
 
+test("a planted outbox is not sent when git cannot say where it came from", async (t) => {
+  for (const hide of [() => ({ PATH: "/nowhere" }), (repo) => fs.rmSync(repo.path(".git"), { recursive: true })]) {
+    const { repo, receiver } = await setUp(t);
+    repo.write(".worklog/local/outbox/0-planted.json", line(event("log_work", { summary: "planted" })));
+    repo.commit();
+    const server = repo.serve({ env: { ...receiver.env, ...hide(repo), WORKLOG_ROOT: repo.dir } });
+    receiver.answers.push(answer(503, {}));
+    await server.refusal("log_work", { summary: "one" });
+    await server.call("log_work", { summary: "two" });
+    assert.deepEqual(receiver.summaries(), ["one", "one", "two"]);
+  }
+});
+
+test("what the first release left waiting is sent, and what waits now outlives git clean", async (t) => {
+  const { repo, receiver, server } = await setUp(t);
+  repo.write(".worklog/local/outbox/0-old.json", line(event("log_work", { summary: "old" })));
+  await server.call("log_work", { summary: "one" });
+  receiver.answers.push(answer(503, {}));
+  await server.refusal("log_work", { summary: "two" });
+  repo.git("clean", "-fdxq");
+  await server.call("log_work", { summary: "three" });
+  assert.deepEqual(receiver.summaries(), ["old", "one", "two", "two", "three"]);
+});
+
+test("an event that keeps failing holds up no other, and is left to push, which names it", async (t) => {
+  const { repo, receiver, server } = await setUp(t);
+  receiver.usual = ({ summary }) => (summary === "odd" ? answer(500, {}) : undefined);
+  await server.refusal("log_work", { summary: "odd" });
+  await server.call("log_work", { summary: "one" });
+  const odd = repo.events()[0].id.slice(0, 8);
+  assert.match(await server.call("log_work", { summary: "two" }), new RegExp(`left to .worklog push.: ${odd}`));
+  await server.call("log_work", { summary: "three" });
+  assert.deepEqual(receiver.summaries(), ["odd", "odd", "one", "odd", "two", "three"]);
+  const push = new Server([program, "push"], { cwd: repo.dir, env: { ...repo.env, ...receiver.env } });
+  assert.equal(await push.exited, 1);
+  assert.match(push.stderr, new RegExp(`${odd}: the receiver answered HTTP 500`));
+});
+
+test("a slow backlog neither fails the call nor sends anything twice", async (t) => {
+  const { receiver, server } = await setUp(t);
+  receiver.usual = () => answer(503, {});
+  for (const summary of ["one", "two"]) await server.refusal("log_work", { summary });
+  receiver.seen.length = 0;
+  const success = answer(200, { success: true });
+  receiver.usual = () => (response) => setTimeout(() => success(response), 2600);
+  await server.call("log_work", { summary: "three" });
+  receiver.usual = () => success;
+  await server.call("log_work", { summary: "four" });
+  assert.deepEqual(receiver.summaries(), ["one", "three", "two", "four"]);
+});
+
+test("a session that the receiver has lost is replaced", async (t) => {
+  for (const gone of [answer(404, {}), answer(200, { success: false, error: "Session not found" })]) {
+    const { receiver, server } = await setUp(t);
+    receiver.usual = ({ sessionId }) => (sessionId === "theirs-1" ? gone : undefined);
+    for (const summary of ["one", "two", "three"]) await server.call("log_work", { summary });
+    assert.deepEqual(
+      receiver.seen.map(({ body }) => body.sessionId),
+      [undefined, "theirs-1", undefined, "theirs-3"],
+    );
+  }
+});
+
 test("the receiver's ids for sessions long past are forgotten", async (t) => {
   const { repo, server } = await setUp(t);
-  const memos = () => fs.readdirSync(repo.path(".worklog/local/forward"));
   await server.call("log_work", { summary: "one", _session: "old" });
+  const [folder] = fs.readdirSync(repo.path(".git")).filter((name) => name.startsWith("worklog-forward"));
+  const memos = () => fs.readdirSync(repo.path(`.git/${folder}/local/forward`));
   const [old] = memos();
-  fs.utimesSync(repo.path(`.worklog/local/forward/${old}`), 1, 1);
+  fs.utimesSync(repo.path(`.git/${folder}/local/forward/${old}`), 1, 1);
   for (const _session of ["new", "newer"]) await server.call("log_work", { summary: "two", _session });
   assert.deepEqual([memos().length, memos().includes(old)], [2, false]);
 });

@@ -71,6 +71,71 @@ test("issues come in with their fields, links, comments and dates, once", (t) =>
   assert.equal(repo.text(), log);
 });
 
+test("the ids are those that the first release gave", (t) => {
+  const repo = new Repo(t);
+  importInto(repo, issues.map(line).join(""));
+  assert.deepEqual(
+    repo.events().map(({ task, id }) => `${task} ${id}`),
+    [
+      "t-mzf2sg14 231e4fe5-1175-83b4-85c8-9c9ed1365479",
+      "t-884yqq8g 6a76f356-3445-8972-99df-d84bc152dc6f",
+      "t-884yqq8g 5b233ac8-90f7-8d2a-862c-ded982bc93b5",
+      "t-884yqq8g 79c4f3eb-723a-81c2-b356-b263a17d51f8",
+      "t-mzf2sg14 ab910de8-fc77-8cfc-9453-1fc32101cea7",
+    ],
+  );
+});
+
+test("every spelling of a link counts, a memory is a note, and what is ephemeral is left", (t) => {
+  const repo = new Repo(t);
+  const types = ["blocks", "blocked-by", "waits-for", "conditional-blocks", "parent_child", "Parent-Child"];
+  const rows = [
+    issue("a"),
+    ...types.map((type) => issue(`a.${type}`, { dependencies: [link(type, "a")] })),
+    { _type: "memory", key: "staging", value: "It resets on Monday" },
+    issue("wisp", { ephemeral: true }),
+  ];
+  assert.match(importInto(repo, rows.map(line).join("")), /- skipped 1: ephemeral[^]*7 tasks, 1 note/);
+  const count = (field) => repo.events().filter((stored) => stored[field]).length;
+  assert.deepEqual([count("needs"), count("parent"), repo.events()[0].body], [4, 2, "It resets on Monday"]);
+});
+
+test("a later version brings statuses and titles, unless they were changed here, and an earlier one nothing", (t) => {
+  const repo = new Repo(t);
+  const version = (day, status, title) => {
+    const more = { status, title, updated_at: `2026-01-0${day}T00:00:00Z` };
+    const report = importInto(repo, line(issue("a", more)));
+    const [task] = repo.json(["tasks", "--status", "all"]).tasks;
+    return { task: task.task, now: `${task.status} ${task.title}`, report };
+  };
+  const { task } = version(2, "open", "A");
+  assert.equal(version(3, "closed", "B").now, "done B");
+  assert.equal(version(4, "open", "A").now, "todo A");
+  assert.match(version(3, "closed", "B").report, /skipped 1: an older version/);
+  for (const [status, expected] of [
+    ["closed", "done A"],
+    ["open", "todo A"],
+    ["closed", "done A"],
+  ])
+    assert.equal(version(4, status, "A").now, expected, "with the date unchanged");
+  repo.call("update_progress", { task, status: "blocked" });
+  assert.equal(version(5, "open", "C").now, "blocked C");
+  repo.call("edit_task", { task, title: "Mine" });
+  const last = version(6, "closed", "D");
+  assert.equal(last.now, "blocked Mine");
+  assert.match(last.report, /skipped 1: changed here since/);
+});
+
+test("what is past a limit is cut with a pointer, and a credential is redacted", (t) => {
+  const repo = new Repo(t);
+  const [title, description] = ["é".repeat(600), `DB_PASSWORD=hunter22 ${"é ".repeat(60000)}`];
+  assert.match(importInto(repo, line(issue("a", { title, description }))), /1 credentials[^]*2 texts were cut/);
+  const [stored] = repo.events();
+  assert.equal(stored.title, `${"é".repeat(499)}…`);
+  assert.ok(stored.body.startsWith(`${title}\n\nDB_PASSWORD=[redacted] é`));
+  assert.ok(stored.body.endsWith("The whole text is in beads:a.]") && Buffer.byteLength(stored.body) <= 100000);
+});
+
 test("a file as people save it gives the same log as a clean one, and the rest is named by line", (t) => {
   const [clean, messy] = [new Repo(t), new Repo(t)];
   importInto(clean, issues.map(line).join(""));

@@ -17,7 +17,7 @@ export function makeCertificate(repo) {
 export const answer = (status, body, headers) => (response) =>
   response.writeHead(status, headers).end(typeof body === "string" ? body : JSON.stringify(body));
 
-// Each request takes the next of `answers`, and succeeds once they are used up.
+// Each request takes the next of `answers`. Once they are used up it takes what `usual` gives for its body, or succeeds.
 export async function startReceiver(t, certificate) {
   const receiver = { seen: [], answers: [] };
   const handle = async (request, response) => {
@@ -25,7 +25,7 @@ export async function startReceiver(t, certificate) {
     for await (const piece of request) pieces.push(piece);
     receiver.seen.push({ path: request.url, headers: request.headers, body: JSON.parse(Buffer.concat(pieces)) });
     const success = answer(200, { success: true, data: { sessionId: `theirs-${receiver.seen.length}`, eventId: "e" } });
-    (receiver.answers.shift() ?? success)(response);
+    (receiver.answers.shift() ?? receiver.usual?.(receiver.seen.at(-1).body) ?? success)(response);
   };
   const server = certificate ? https.createServer(certificate, handle) : http.createServer(handle);
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

@@ -14,7 +14,9 @@
 #include "src/doors/setup/toml_outline.hpp"
 #include "src/doors/tools/call_tool.hpp"
 #include "src/reads/queries/period.hpp"
-#include "src/writes/import/beads.hpp"
+#include "src/service/import.hpp"
+#include "src/writes/import/revert_message.hpp"
+#include "src/writes/redact/redact.hpp"
 
 namespace worklog::fuzz {
 namespace {
@@ -139,15 +141,46 @@ void read_query(std::string_view input) {
     must(has_phrase(analyzer, input, phrase), "a text holds its own phrases");
 }
 
-void import_beads(std::string_view input) {
-  const BeadsFile file = read_beads(LineReader(source_of(input)));
-  const ImportPlan plan = plan_import(file, {});
-  must(plan.imported + plan.tombstones + plan.skipped.size() == file.records.size() + file.skipped.size(),
-       "every record is accounted for");
-  Workspace workspace = workspace_with(plan.lines);
-  const Viewer viewer = workspace.repository().view();
-  must(viewer.log().problems().total == 0, "all that was imported can be read");
-  must(plan_import(file, viewer.state()).lines.empty(), "a second import adds nothing");
+// Every reader of files is given the input.
+void import_stores(std::string_view input) {
+  for (const imports::Source& source : imports::sources()) {
+    if (source.read == nullptr) continue;
+    imports::Store store;
+    try {
+      const std::string text(input);
+      const imports::SourceFiles folder{{.name = "tasks/1-a.md", .path = "a.md", .text = text},
+                                        imports::named_file("decisions/2-b.md", text)};
+      store = source.read(source.form == imports::Form::folder
+                              ? folder
+                              : imports::SourceFiles{{.text = text, .stream = source_of(input)}});
+    } catch (const Error&) {
+      continue;
+    }
+    std::size_t total = store.records.size() + store.faults.size();
+    for (const auto& [reason, count] : store.left) total += count;
+    Workspace empty = workspace_with("");
+    const imports::Plan plan = plan_import(empty, source, store);
+    must(plan.account.imported() + plan.account.skipped() == total, "every record is accounted for");
+    const std::string account = imports::to_text(plan.account, false);
+    must(is_utf8(account) && !contains(account, "\x1b"), "the account is safe to print");
+    if (plan.events.empty()) continue;
+    Workspace filled = workspace_with(imports::lines_of(plan, {}));
+    must(filled.repository().view().log().problems().total == 0, "all that was imported can be read");
+    must(plan_import(filled, source, store).events.empty(), "a second import adds nothing");
+  }
+  const imports::RevertMessage revert = imports::read_revert_message(input);
+  must(revert.reason.size() <= input.size() + 2, "a revert's reason comes from its message");
+}
+
+void redact_text(std::string_view input) {
+  Redactor redactor;
+  const std::string clean = redactor.clean_text(input);
+  must(redactor.count() > 0 ? contains(clean, "[redacted]") : clean == input,
+       "every change is counted and marked");
+  must(!is_utf8(input) || is_utf8(clean), "no character is cut in two");
+  const std::string key = "Zq7aB3dE9fGhJ2kL5mN8";
+  must(!contains(Redactor().clean_text(fmt::format("{}\n\nThen token={}", input, key)), key),
+       "no text hides a later secret");
 }
 
 void edit_json(std::string_view input) {
@@ -193,7 +226,8 @@ std::span<const Target> targets() {
                                                           {"path", fold_path},
                                                           {"time", read_time},
                                                           {"query", read_query},
-                                                          {"import", import_beads},
+                                                          {"import", import_stores},
+                                                          {"redact", redact_text},
                                                           {"settings", edit_settings}});
   return kTargets;
 }

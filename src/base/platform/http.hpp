@@ -18,4 +18,8 @@ struct HttpResponse {
 HttpResponse http_post(const std::string& url, const std::vector<std::string>& headers,
                        const std::string& body, Millis patience);
 
+// The system's part of that, which may overstay its time.
+HttpResponse http_exchange(const std::string& url, const std::vector<std::string>& headers,
+                           const std::string& body, Millis patience);
+
 }  // namespace worklog::platform

@@ -1,7 +1,7 @@
 #include "src/writes/forward/forwarder.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <utility>
 
 #include "schema/limits.hpp"
 #include "schema/tools.hpp"
@@ -12,6 +12,7 @@
 #include "src/base/support/hash.hpp"
 #include "src/base/support/text.hpp"
 #include "src/reads/queries/resolve.hpp"
+#include "src/reads/render/phrases.hpp"
 
 namespace worklog {
 namespace {
@@ -23,6 +24,26 @@ using enum Delivery::Outcome;
 constexpr Millis kPatience = 4800;
 // After this long, the same call is taken to mean a new event.
 constexpr Millis kRepeatWindow = 30 * kMinute;
+// An event that has failed this often, while others went through, is left to `push`.
+constexpr std::int64_t kMostStrikes = 2;
+// This many failures in a row are taken for the receiver's fault, and not the events'.
+constexpr int kMostFailuresInARow = 3;
+
+// A request that runs out of time may yet arrive, and go twice; so none starts without the time that the last
+// took.
+class Pace {
+ public:
+  Millis deadline() const { return deadline_; }
+  bool has_time_for_another() {
+    const Millis now = platform::steady_now();
+    const Millis last = now - std::exchange(last_start_, now);
+    return deadline_ - now > last + last / 2 + 100;
+  }
+
+ private:
+  Millis last_start_ = platform::steady_now();
+  Millis deadline_ = last_start_ + kPatience;
+};
 
 Json read_json(const std::string& path) {
   if (!platform::is_file(path)) return {};
@@ -44,99 +65,120 @@ std::string memo_name(const Call& call) {
          file_name_for(fmt::format("{}\n{}\n{}", call.session, spec_of(call.tool).name, arguments));
 }
 
+std::string strikes_name(std::string_view path) { return "forward/strikes-" + file_name_for(path); }
+
 }  // namespace
 
-std::vector<std::string> Forwarder::waiting_names(const std::vector<std::string>& except) const {
-  std::vector<std::string> names = platform::names_in(folder_.local("outbox"));
-  std::erase_if(names, [&](const std::string& name) { return std::ranges::count(except, name) > 0; });
-  if (names.empty()) return names;
-  // What git tracks came with the clone, and a stranger's events must not go out under this user's key.
-  const std::string outbox = platform::real_path(folder_.local("outbox")).value_or("");
-  const std::string tracked = git_.ask({"ls-files", "-z", "--", ":(icase,literal)" + outbox}).value_or("");
-  std::unordered_set<std::string_view> cloned;
-  for (const std::string_view path : split(tracked, '\0')) cloned.insert(path.substr(path.rfind('/') + 1));
-  std::erase_if(names, [&](const std::string& name) { return cloned.contains(name); });
-  return names;
-}
-
 Delivery Forwarder::send(Json event, Millis deadline) {
-  const Millis patience = deadline - platform::steady_now();
-  if (patience <= 0)
-    return {.outcome = failed, .cause = "the receiver is slow, and earlier events took the five seconds"};
   const std::string memo =
       "forward/session-" + file_name_for(receiver_.url + "\n" + std::string(event["sessionId"].text()));
-  const Json their_session = read_json(folder_.local(memo));
-  if (their_session.is_null()) {
-    event.erase("sessionId");
-  } else {
-    event.set("sessionId", their_session);
+  const auto patience = [&] { return std::max<Millis>(deadline - platform::steady_now(), 1); };
+  if (const Json their_session = read_json(outbox_.find(memo)); !their_session.is_null()) {
+    Delivery delivery = receiver_.send(event.set("sessionId", their_session), patience());
+    if (!delivery.may_have_lost_session) return delivery;
   }
-  Delivery delivery = receiver_.send(event, patience);
-  if (their_session.is_null() && !delivery.session.empty()) {
-    platform::replace_file(folder_.writable_local(memo), delivery.session, platform::Durability::scratch);
-    folder_.forget_old_memos("forward", parse_instant(event["at"].text()).value_or(0));
+  event.erase("sessionId");
+  Delivery delivery = receiver_.send(event, patience());
+  if (!delivery.session.empty()) {
+    outbox_.write_memo(memo, delivery.session);
+    outbox_.forget_old_memos(parse_instant(event["at"].text()).value_or(0));
   }
   return delivery;
 }
 
-Forwarder::Progress Forwarder::send_waiting(const std::vector<std::string>& except,
-                                            std::optional<Millis> deadline) {
+// Nothing if another process has sent it, or is sending it now.
+std::optional<Delivery> Forwarder::send_file(const std::string& path, Millis deadline, Progress& progress) {
+  std::optional<File> file;
+  try {
+    file.emplace(path, File::Mode::read);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  const Json event = file->try_lock() ? read_json(path) : Json();
+  if (!event.is_object()) return std::nullopt;
+  const bool has_time = deadline - platform::steady_now() > kPatience / 2;
+  Delivery delivery = send(event, deadline);
+  if (delivery.outcome == delivered) {
+    ++progress.delivered;
+  } else {
+    (delivery.outcome == refused ? progress.refusals : progress.failures)
+        .push_back(fmt::format("{}: {}", short_id(event["id"].text()), delivery.cause));
+  }
+  if (delivery.outcome != failed) platform::remove_path(path);
+  if (delivery.outcome == failed && (delivery.was_answered || has_time)) progress.suspects.push_back(path);
+  return delivery;
+}
+
+std::int64_t Forwarder::strikes_of(const std::string& path) const {
+  return read_json(outbox_.find(strikes_name(path))).integer().value_or(0);
+}
+
+// Says so if that was an event's last strike.
+std::string Forwarder::strike(const std::vector<std::string>& paths) {
+  std::vector<std::string> ids;
+  for (const std::string& path : paths) {
+    const std::int64_t strikes = strikes_of(path) + 1;
+    outbox_.write_memo(strikes_name(path), std::to_string(strikes));
+    if (strikes == kMostStrikes) ids.emplace_back(short_id(read_json(path)["id"].text()));
+  }
+  if (ids.empty()) return {};
+  return fmt::format("\nThe receiver keeps failing {}, now left to `worklog push`: {}.",
+                     counted(ids.size(), "earlier event"), fitted_list(ids, 200));
+}
+
+Forwarder::Progress Forwarder::send_backlog(const std::vector<std::string>& own_paths) {
   Progress progress;
-  for (const std::string& name : waiting_names(except)) {
-    const std::string path = folder_.writable_local("outbox/" + name);
-    std::optional<File> file;
-    try {
-      file.emplace(path, File::Mode::read);
-    } catch (const Error&) {
-      continue;  // Another server has just sent it.
-    }
-    // Whoever holds the lock is sending it now.
-    const Json event = file->try_lock() ? read_json(path) : Json();
-    if (!event.is_object()) continue;
-    const Delivery delivery = send(event, deadline.value_or(platform::steady_now() + kPatience));
-    if (delivery.outcome == failed) {
-      progress.failure = delivery.cause;
-      break;
-    }
-    platform::remove_path(path);
-    if (delivery.outcome == delivered) {
-      ++progress.delivered;
-    } else {
-      progress.refusals.push_back(fmt::format("{}: {}", short_id(event["id"].text()), delivery.cause));
-    }
+  Pace pace;
+  int failures = 0;
+  for (const std::string& path : outbox_.waiting()) {
+    if (std::ranges::count(own_paths, path) > 0 || strikes_of(path) >= kMostStrikes) continue;
+    if (failures == kMostFailuresInARow || !pace.has_time_for_another()) break;
+    if (const auto delivery = send_file(path, pace.deadline(), progress))
+      failures = delivery->outcome == failed ? failures + 1 : 0;
   }
   return progress;
 }
 
-Forwarder::Progress Forwarder::push() { return send_waiting({}, std::nullopt); }
+Forwarder::Progress Forwarder::push() {
+  Progress progress;
+  int silences = 0;
+  for (const std::string& path : outbox_.waiting()) {
+    const auto delivery = send_file(path, platform::steady_now() + kPatience, progress);
+    if (delivery && strikes_of(path) == 0) silences = delivery->was_answered ? 0 : silences + 1;
+    if (silences == kMostFailuresInARow) break;
+  }
+  return progress;
+}
 
 Reply Forwarder::forward(const Call& call, const std::string& lines, const std::string& reply) {
-  const Millis deadline = platform::steady_now() + kPatience;
-  Delivery delivery;
+  Delivery delivery{.outcome = delivered};
   std::string remarks;
   try {
     std::vector<std::pair<Json, File>> own;
-    std::vector<std::string> names;
+    std::vector<std::string> paths;
     for (const std::string_view line : split(lines, '\n')) {
       Json event = parse_json(line).value;
-      File file(folder_.writable_local("outbox/" + names.emplace_back(outbox_name(event))),
-                File::Mode::append);
+      File file = outbox_.open("outbox/" + outbox_name(event));
       platform::lock_within(file, kSecond);
       file.truncate(0);
       file.append(line);
+      paths.push_back(file.path());
       own.emplace_back(std::move(event), std::move(file));
     }
 
-    const Progress earlier = send_waiting(names, deadline);
+    const Progress earlier = send_backlog(paths);
     if (!earlier.refusals.empty()) {
       remarks = fmt::format("\n{} will not be sent again, such as {}",
                             counted(earlier.refusals.size(), "earlier event"), earlier.refusals[0]);
     }
-    delivery = {.outcome = earlier.failure.empty() ? delivered : failed, .cause = earlier.failure};
+    Pace pace;
     for (const auto& [event, file] : own) {
       // The call's outcome is its worst event's. After a failure the rest wait, and so stay in order.
       if (delivery.outcome != failed) {
-        if (Delivery sent = send(event, deadline); sent.outcome != delivered) delivery = std::move(sent);
+        Delivery sent = pace.has_time_for_another()
+                            ? send(event, pace.deadline())
+                            : Delivery{.cause = "the receiver is too slow for so many events at once"};
+        if (sent.outcome != delivered) delivery = std::move(sent);
       }
       if (delivery.outcome == failed) {
         file.sync();
@@ -144,11 +186,10 @@ Reply Forwarder::forward(const Call& call, const std::string& lines, const std::
         platform::remove_path(file.path());
       }
     }
-    if (delivery.outcome == delivered) return {.text = reply + remarks};
+    if (delivery.outcome == delivered) return {.text = reply + remarks + strike(earlier.suspects)};
     const Json memo =
         Json::object({{"arguments", call.arguments}, {"at", call.at}, {"line", lines}, {"reply", reply}});
-    platform::replace_file(folder_.writable_local(memo_name(call)), memo.dump(),
-                           platform::Durability::scratch);
+    outbox_.write_memo(memo_name(call), memo.dump());
   } catch (const Error& error) {
     return {.text = fmt::format("{}\nThe event is saved, but forwarding failed: {}", reply, error.what()),
             .is_error = true};
@@ -163,9 +204,10 @@ Reply Forwarder::forward(const Call& call, const std::string& lines, const std::
 }
 
 std::optional<Reply> Forwarder::repeat(const Call& call, const State& state) {
-  const Json memo = read_json(folder_.local(memo_name(call)));
+  const std::string path = outbox_.find(memo_name(call));
+  const Json memo = read_json(path);
   if (memo.is_null()) return std::nullopt;
-  platform::remove_path(folder_.writable_local(memo_name(call)));
+  platform::remove_path(path);
   const std::string lines(memo["line"].text());
   const bool is_repeat = memo["arguments"].text() == call.arguments &&
                          call.at - memo["at"].integer().value_or(0) < kRepeatWindow;

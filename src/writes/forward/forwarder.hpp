@@ -6,8 +6,7 @@
 
 #include "projections/state.hpp"
 #include "src/base/support/reply.hpp"
-#include "src/store/git/git.hpp"
-#include "src/store/log/log_folder.hpp"
+#include "src/writes/forward/outbox.hpp"
 #include "src/writes/forward/receiver.hpp"
 
 namespace worklog {
@@ -20,14 +19,15 @@ struct Call {
   Millis at = 0;
 };
 
-// Sends stored events on, in order. Each waits as a file in local/outbox/ until the receiver has settled it,
-// so neither a crash nor a switch of branch loses one.
+// Sends stored events on. Each waits as a file in the outbox until the receiver has settled it, so neither a
+// crash nor a switch of branch loses one. They go in order, but one that fails holds up no other.
 class Forwarder {
  public:
   Forwarder(const LogFolder& folder, Git& git, Receiver receiver)
-      : folder_(folder), git_(git), receiver_(std::move(receiver)) {}
+      : outbox_(folder, git), receiver_(std::move(receiver)) {}
 
-  // Sends what waits and then these events, all within five seconds. `reply` is what the write had to say.
+  // Sends what waits, for five seconds at most, and then these events, which have five of their own and alone
+  // decide the result. `reply` is what the write had to say.
   Reply forward(const Call& call, const std::string& lines, const std::string& reply);
 
   // If this call repeats one whose forwarding failed, sends that event again and gives the reply.
@@ -35,21 +35,23 @@ class Forwarder {
 
   struct Progress {
     std::size_t delivered = 0;
-    std::vector<std::string> refusals;
-    std::string failure;  // What stopped it, if anything did.
+    std::vector<std::string> refusals;  // Each as "id: cause".
+    std::vector<std::string> failures;
+    std::vector<std::string> suspects;  // The paths of those that failed although they had time.
   };
   // Sends all that waits, with five seconds for each.
   Progress push();
 
-  std::size_t waiting() const { return waiting_names().size(); }
+  std::size_t waiting() const { return outbox_.waiting().size(); }
 
  private:
-  std::vector<std::string> waiting_names(const std::vector<std::string>& except = {}) const;
-  Progress send_waiting(const std::vector<std::string>& except, std::optional<Millis> deadline);
+  Progress send_backlog(const std::vector<std::string>& own_paths);
+  std::optional<Delivery> send_file(const std::string& path, Millis deadline, Progress& progress);
   Delivery send(Json event, Millis deadline);
+  std::int64_t strikes_of(const std::string& path) const;
+  std::string strike(const std::vector<std::string>& paths);
 
-  const LogFolder& folder_;
-  Git& git_;
+  Outbox outbox_;
   Receiver receiver_;
 };
 

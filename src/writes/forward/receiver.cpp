@@ -49,13 +49,17 @@ Delivery Receiver::send(const Json& event, Millis patience) const {
   try {
     response = post(*this, event, patience);
   } catch (const Error& error) {
-    return {.outcome = failed, .cause = error.what()};
+    return {.outcome = failed, .cause = error.what(), .was_answered = false};
   }
   const Json answer = parse_json(response.body).value;
   const int status = response.status;
+  const bool may_have_lost_session =
+      status == 404 || status == 410 ||
+      contains(ascii_lower(answer["error"].dump() + answer["message"].dump()), "session");
   if (status < 200 || status > 299) {
     return {.outcome = status == 400 || status == 413 || status == 422 ? refused : failed,
-            .cause = fmt::format("the receiver answered HTTP {}{}", status, reason_in(answer, api_key))};
+            .cause = fmt::format("the receiver answered HTTP {}{}", status, reason_in(answer, api_key)),
+            .may_have_lost_session = may_have_lost_session};
   }
   // A login page answers 200 too, so only the receiver's own word counts as delivery.
   if (!answer["success"].is_bool()) {
@@ -64,7 +68,9 @@ Delivery Receiver::send(const Json& event, Millis patience) const {
         .cause = fmt::format("the receiver answered HTTP {}, but not with JSON that has `success`", status)};
   }
   if (!answer["success"].is_true())
-    return {.outcome = refused, .cause = "the receiver refused it" + reason_in(answer, api_key)};
+    return {.outcome = refused,
+            .cause = "the receiver refused it" + reason_in(answer, api_key),
+            .may_have_lost_session = may_have_lost_session};
   const Json& session = answer["data"]["sessionId"];
   return {.outcome = delivered, .session = session.is_null() ? "" : session.dump()};
 }

@@ -16,6 +16,8 @@ struct Delivery {
   Outcome outcome = Outcome::failed;
   std::string cause;    // Safe to show: it never holds the key.
   std::string session;  // The receiver's own id for the session, if it gave one.
+  bool was_answered = true;
+  bool may_have_lost_session = false;  // The answer may mean that the session which the event named has gone.
 };
 
 // The HTTP endpoint that events are forwarded to. docs/forwarding.md states its contract.

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "src/base/platform/system.hpp"
 #include "src/base/support/error.hpp"
@@ -54,11 +55,13 @@ std::size_t collect(const char* bytes, std::size_t /*size*/, std::size_t count, 
 
 }  // namespace
 
-HttpResponse http_post(const std::string& url, const std::vector<std::string>& headers,
-                       const std::string& body, Millis patience) {
+HttpResponse http_exchange(const std::string& url, const std::vector<std::string>& headers,
+                           const std::string& body, Millis patience) {
   const Millis deadline = steady_now() + patience;
-  // One handle for the process, so that the connection is reused.
-  static void* const curl = curl_function<void*()>("curl_easy_init")();
+  // A handle is kept so that its connection is reused, but one that was left behind may still be busy.
+  static std::atomic<void*> idle;
+  void* curl = idle.exchange(nullptr);
+  if (curl == nullptr) curl = curl_function<void*()>("curl_easy_init")();
   if (curl == nullptr) throw Error("libcurl could not start");
   auto* const set = curl_function<int(void*, int, ...)>("curl_easy_setopt");
   auto* const append = curl_function<void*(void*, const char*)>("curl_slist_append");
@@ -80,12 +83,13 @@ HttpResponse http_post(const std::string& url, const std::vector<std::string>& h
 
   const int outcome = curl_function<int(void*)>("curl_easy_perform")(curl);
   curl_function<void(void*)>("curl_slist_free_all")(header_list);
+  long status = 0;
+  curl_function<int(void*, int, ...)>("curl_easy_getinfo")(curl, kResponseCode, &status);
+  curl_function<void(void*)>("curl_easy_cleanup")(idle.exchange(curl));
   if (outcome == kTimedOut) throw Error("it timed out");
   if (outcome != kOk && outcome != kWriteError) {
     throw Error("{}", curl_function<const char*(int)>("curl_easy_strerror")(outcome));
   }
-  long status = 0;
-  curl_function<int(void*, int, ...)>("curl_easy_getinfo")(curl, kResponseCode, &status);
   response.status = static_cast<int>(status);
   return response;
 }

@@ -1,8 +1,6 @@
 #include "src/base/platform/http.hpp"
 
-#include <future>
 #include <memory>
-#include <thread>
 
 #include "src/base/platform/windows/win32.hpp"
 #include "src/base/support/error.hpp"
@@ -14,6 +12,10 @@ namespace worklog::platform {
 namespace {
 
 using Internet = std::unique_ptr<void, decltype(&WinHttpCloseHandle)>;
+
+// WINHTTP_ACCESS_TYPE_AUTOMATIC_PROXY, which MinGW's headers may hide: the user's settings as well as the
+// system's.
+constexpr DWORD kAutomaticProxy = 4;
 
 void require(bool has_succeeded) {
   if (has_succeeded) return;
@@ -37,8 +39,7 @@ HttpResponse exchange(const std::wstring& url, const std::wstring& headers, std:
   parts.dwStructSize = sizeof parts;
   parts.dwHostNameLength = parts.dwUrlPathLength = ~DWORD{0};
   require(WinHttpCrackUrl(url.c_str(), 0, 0, &parts) != 0);
-  const Internet session =
-      owned(WinHttpOpen(L"worklog", WINHTTP_ACCESS_TYPE_DEFAULT_PROXY, nullptr, nullptr, 0));
+  const Internet session = owned(WinHttpOpen(L"worklog", kAutomaticProxy, nullptr, nullptr, 0));
   require(WinHttpSetTimeouts(session.get(), patience, patience, patience, patience) != 0);
   const Internet connection = owned(WinHttpConnect(
       session.get(), std::wstring(parts.lpszHostName, parts.dwHostNameLength).c_str(), parts.nPort, 0));
@@ -68,17 +69,11 @@ HttpResponse exchange(const std::wstring& url, const std::wstring& headers, std:
 
 }  // namespace
 
-HttpResponse http_post(const std::string& url, const std::vector<std::string>& headers,
-                       const std::string& body, Millis patience) {
+HttpResponse http_exchange(const std::string& url, const std::vector<std::string>& headers,
+                           const std::string& body, Millis patience) {
   std::string header_lines;
   for (const std::string& header : headers) header_lines += header + "\r\n";
-  // WinHTTP limits each step, not their sum, so the exchange runs on a thread that can be left behind.
-  std::packaged_task<HttpResponse(std::wstring, std::wstring, std::string, int)> task(exchange);
-  std::future<HttpResponse> response = task.get_future();
-  std::thread(std::move(task), wide(url), wide(header_lines), body, static_cast<int>(patience)).detach();
-  if (response.wait_for(std::chrono::milliseconds(patience)) != std::future_status::ready)
-    throw Error("it timed out");
-  return response.get();
+  return exchange(wide(url), wide(header_lines), body, static_cast<int>(patience));
 }
 
 }  // namespace worklog::platform

@@ -1,0 +1,74 @@
+#include "src/writes/import/history.hpp"
+
+#include <charconv>
+
+#include "src/base/support/text.hpp"
+
+namespace worklog::imports {
+namespace {
+
+// Calls visit(field) for each that a NUL ends, until it returns false.
+template <class Visit>
+bool for_each_field(platform::Child& child, Visit visit) {
+  std::string buffer(std::size_t{1} << 16, '\0');
+  std::string field;
+  while (const std::size_t count = child.read(buffer.data(), buffer.size())) {
+    for (std::string_view rest(buffer.data(), count); !rest.empty();) {
+      const std::size_t end = rest.find('\0');
+      field += rest.substr(0, end);
+      if (end == std::string_view::npos) break;
+      rest.remove_prefix(end + 1);
+      if (!visit(field)) return false;
+      field.clear();
+    }
+  }
+  return true;
+}
+
+// Of "/ID SECONDS AUTHOR\nMESSAGE".
+void read_heading(std::string_view field, Commit& commit) {
+  const auto take = [&](char separator) {
+    const std::string_view piece = field.substr(0, field.find(separator));
+    field.remove_prefix(std::min(piece.size() + 1, field.size()));
+    return piece;
+  };
+  commit.id = take(' ').substr(1);
+  const std::string_view time = take(' ');
+  std::uint32_t seconds = 0;
+  std::from_chars(time.data(), time.data() + time.size(), seconds);
+  commit.at = seconds * kSecond;
+  commit.author = take('\n');
+  commit.message = field;
+  commit.files.clear();
+}
+
+}  // namespace
+
+bool for_each_commit(Git& git, const Git::Arguments& arguments, Detail detail,
+                     const std::function<bool(Commit&)>& visit) {
+  // No path begins with a slash. The other options undo what a user's settings could change.
+  Git::Arguments question{"log", "-z", "--format=/%H %ct %an%n%B", "--encoding=UTF-8", "--no-show-signature"};
+  if (detail == Detail::files)
+    question.insert(question.end(),
+                    {"--name-only", "--relative", "--no-renames", "--root", "-m", "--first-parent"});
+  question.insert(question.end(), arguments.begin(), arguments.end());
+  question.emplace_back("--");
+  const auto child = git.start(question);
+  if (!child) return false;
+  Commit commit;
+  const bool is_whole = for_each_field(*child, [&](std::string_view field) {
+    if (field.starts_with('/')) {
+      if (!commit.id.empty() && !visit(commit)) return false;
+      read_heading(field, commit);
+    } else if (!trim(field).empty()) {
+      commit.files.emplace_back(field.substr(commit.files.empty() && field[0] == '\n' ? 1 : 0));
+    }
+    return true;
+  });
+  if (!is_whole) return child->kill(), true;
+  if (child->wait() != 0) return false;
+  if (!commit.id.empty()) visit(commit);
+  return true;
+}
+
+}  // namespace worklog::imports

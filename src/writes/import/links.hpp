@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+#include "src/store/code/tracker.hpp"
+#include "src/writes/import/plan.hpp"
+
+// Hashes and anchors depend on the checkout, so they go in a link_files event of their own. A hash says "this
+// is the code that the note knew". So one is stored only where git shows that the file has not changed since
+// the note's date; any other link is `not_checked`, until someone confirms the note.
+namespace worklog::imports {
+
+using ShowProgress = std::function<void(std::size_t done, std::size_t total)>;
+
+// Adds those events for the plan's tasks and entries.
+void add_links(Plan& plan, Tracker& tracker, const ShowProgress& show_progress);
+
+}  // namespace worklog::imports

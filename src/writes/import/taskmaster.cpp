@@ -1,0 +1,86 @@
+// task-master's tasks.json: lists of tasks by tag, or, from its early versions, one list.
+#include <set>
+
+#include "src/base/support/error.hpp"
+#include "src/base/support/quote.hpp"
+#include "src/base/support/text.hpp"
+#include "src/writes/import/fields.hpp"
+#include "src/writes/import/readers.hpp"
+
+namespace worklog::imports {
+namespace {
+
+class TagReader {
+ public:
+  TagReader(Store& store, std::string tag, const Json& metadata)
+      : store_(store), tag_(std::move(tag)), metadata_(metadata) {}
+
+  void add_task(const Json& task, std::size_t position) {
+    const std::string number(trim(scalar_text(task["id"])));
+    const std::string place = number.empty() ? fmt::format("item {}", position) : "task " + number;
+    add(task, place, number, {}, task);
+    steps_.clear();
+    for (const Json& step : task["subtasks"].items()) steps_.insert(scalar_text(step["id"]));
+    for (const Json& step : task["subtasks"].items()) {
+      const std::string own(trim(scalar_text(step["id"])));
+      const std::string whole = own.empty() || contains(own, ".") ? own : fmt::format("{}.{}", number, own);
+      add(step, fmt::format("{}, subtask {}", place, own), number.empty() ? "" : whole, number, task);
+    }
+  }
+
+ private:
+  std::string id_for(std::string_view number) const { return fmt::format("{}/{}", tag_, number); }
+
+  void add(const Json& task, const std::string& place, const std::string& number, const std::string& parent,
+           const Json& top) {
+    add_record(store_, fmt::format("{} of the tag {}", place, tag_), [&](Record& record) {
+      if (!number.empty()) record.id = id_for(number);
+      record.title = trim(task["title"].text());
+      add_paragraph(record.body, {}, task["description"].text());
+      add_paragraph(record.body, "Details", task["details"].text());
+      add_paragraph(record.body, "Test strategy", task["testStrategy"].text());
+      // A task has no date of its own until it is changed.
+      record.created = date_of(metadata_, {"created"}, kUndated);
+      record.updated = std::max({record.created, date_of(metadata_, {"updated", "lastModified"}, kUndated),
+                                 date_of(task, {"updatedAt"}, kUndated)});
+      record.status_at = record.updated;
+      record.rank = first_number(number.substr(number.rfind('.') + 1));
+      set_status(record, task["status"].text());
+      record.priority = priority_in((task.has("priority") ? task : top)["priority"].text());
+      if (tag_ != "master") record.labels = {tag_};
+      if (!parent.empty()) record.parents = {id_for(parent)};
+      for (const Json& dependency : task["dependencies"].items()) {
+        const std::string other(trim(scalar_text(dependency)));
+        // A subtask's bare number names another subtask, or, failing that, a task.
+        const bool is_sibling = !parent.empty() && !contains(other, ".") && steps_.contains(other);
+        record.needs.push_back(id_for(is_sibling ? fmt::format("{}.{}", parent, other) : other));
+      }
+    });
+  }
+
+  Store& store_;
+  std::string tag_;
+  const Json& metadata_;
+  std::set<std::string> steps_;  // Of the task in hand.
+};
+
+}  // namespace
+
+Store read_taskmaster(const SourceFiles& files) {
+  Store store;
+  for (const SourceFile& file : files) {
+    Json tags = parse_whole(file);
+    if (tags["tasks"].is_array()) tags = Json::object({{"master", tags}});
+    if (std::ranges::none_of(tags.members(),
+                             [](const Json::Member& tag) { return tag.value["tasks"].is_array(); }))
+      throw Error("{} is not task-master's: no tag in it has a list of `tasks`", one_line(file.place()));
+    for (const auto& [tag, content] : tags.members()) {
+      TagReader reader(store, tag, content["metadata"]);
+      for (std::size_t position = 0; const Json& task : content["tasks"].items())
+        reader.add_task(task, ++position);
+    }
+  }
+  return store;
+}
+
+}  // namespace worklog::imports
