@@ -56,14 +56,7 @@ int hook(const Invocation& invocation) {
   const std::vector<const Client*> clients = named_clients(invocation.options);
   if (platform::is_terminal(platform::Stream::input))
     throw UsageError("hook reads a client's event from stdin");
-  std::string input;
-  try {
-    input = read_all_input();
-  } catch (const Error&) {
-    return 0;  // An edit of a huge file is nobody's fault, and some clients show the user what a hook
-               // complains of.
-  }
-  const ParsedJson payload = parse_payload(input);
+  const ParsedJson payload = parse_payload(read_all_input());
   if (!payload.problem.empty()) throw Error("the hook's input is {}", payload.problem);
   const Json answer =
       answer_hook(invocation.workspace.settings(),

@@ -70,6 +70,22 @@ void create_log_folder(Repository& repository, const InstallOptions& options, Ru
   if (!options.with_segments) run.advise(segments_advice(repository, run.scope));
 }
 
+// local/ goes too if it holds nothing else.
+void remove_what_hooks_remember(const LogFolder& folder) try {
+  for (const std::string_view subfolder : {"sessions", "last-words"}) {
+    const std::string path = folder.local(subfolder);
+    if (platform::is_symbolic_link(path) || platform::is_symbolic_link(folder.path() + "/local")) return;
+    folder.require_inside(path);
+    for (const std::string& name : platform::names_in(path))
+      platform::remove_path(fmt::format("{}/{}", path, name));
+    platform::remove_path(path);
+  }
+  if (platform::names_in(folder.local("")).size() == 1 && platform::remove_path(folder.local(".gitignore")))
+    platform::remove_path(folder.path() + "/local");
+} catch (const Error&) {
+  return;
+}
+
 // The log stays; but if none was ever written, the folder that init made for it goes.
 void remove_unused_log_folder(const LogFolder& folder, const InstallOptions& options, Run& run) {
   std::vector<std::string> names = platform::names_in(folder.path());
@@ -79,7 +95,10 @@ void remove_unused_log_folder(const LogFolder& folder, const InstallOptions& opt
     if (!names.empty()) run.advise("The log stays in .worklog/.");
     return;
   }
-  if (!options.is_dry_run && platform::remove_path(attributes)) platform::remove_path(folder.path());
+  if (!options.is_dry_run && platform::remove_path(attributes)) {
+    remove_what_hooks_remember(folder);
+    platform::remove_path(folder.path());
+  }
   run.did("remove .worklog/.gitattributes: no log was written");
 }
 
