@@ -13,14 +13,17 @@ imports::Plan plan_import(Workspace& workspace, const imports::Source& source, i
                               workspace.settings().api_key);
 }
 
-void store_import(Workspace& workspace, imports::Plan& plan, const imports::ShowProgress& show_progress) {
-  if (plan.events.empty()) return;
+std::string store_import(Workspace& workspace, imports::Plan& plan,
+                         const imports::ShowProgress& show_progress) {
+  if (plan.events.empty()) return {};
   // Linking can take seconds, which other writers must not wait for.
   imports::add_links(plan, workspace.repository().tracker, show_progress);
-  commit({.workspace = workspace, .repository = &workspace.repository()}, [&](Transaction& transaction) {
-    transaction.add_stamped(imports::lines_of(plan, transaction.state()));
-    return Decision{};
-  });
+  return commit({.workspace = workspace, .repository = &workspace.repository()},
+                [&](Transaction& transaction) {
+                  transaction.add_stamped(imports::lines_of(plan, transaction.state()));
+                  return Decision{};
+                })
+      .text;
 }
 
 }  // namespace worklog

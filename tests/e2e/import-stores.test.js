@@ -73,6 +73,7 @@ test("decision records come in with their standing, options and file", (t) => {
     current(repo).map(({ kind, title }) => `${kind}: ${title}`),
     ["note: No longer in force: Poll", "decision: 3 replicas", "dead_end: Fork", "decision: Choose a queue"],
   );
+  assert.equal(repo.json(["search", "ADR-4"]).hits[0].title, "3 replicas");
   const queue = stored(repo, "record_decision").at(-1);
   assert.deepEqual([queue.alternatives, queue.files], [["Kafka\n  * too heavy"], [{ path: "docs/adr/0003-queue.md" }]]);
   assert.deepEqual(repo.json(["show", queue.id]).files, [{ path: "docs/adr/0003-queue.md", state: "fresh" }]);

@@ -126,6 +126,28 @@ test("a later version brings statuses and titles, unless they were changed here,
   assert.match(last.report, /skipped 1: changed here since/);
 });
 
+test("an old id is the first hit, however often others mention it", (t) => {
+  const repo = new Repo(t);
+  const mention = { title: "shop-7 again", description: "Part of shop-7, see shop-7" };
+  const rows = [issue("shop-7", { title: "Retry", description: "word ".repeat(200) }), issue("shop-7.1", mention)];
+  importInto(repo, rows.map(line).join(""));
+  repo.call("edit_task", { task: repo.events()[0].task, title: "Retry payments" });
+  for (const query of ["shop-7", "SHOP-7", "beads:shop-7", "what about shop-7?"]) {
+    assert.deepEqual(
+      repo.json(["search", query]).hits.map(({ title }) => title),
+      ["Retry payments", "shop-7 again"],
+    );
+  }
+});
+
+test("what another worktree has imported is imported here too", (t) => {
+  const repo = new Repo(t);
+  repo.git("worktree", "add", "-q", "../other");
+  importInto(repo, issues.map(line).join(""));
+  assert.match(repo.cli(["import", "beads", "../issues.jsonl"], { cwd: "../other" }), /^Imported 2 /);
+  assert.equal(repo.text("../other/.worklog/events.jsonl"), repo.text());
+});
+
 test("what is past a limit is cut with a pointer, and a credential is redacted", (t) => {
   const repo = new Repo(t);
   const [title, description] = ["é".repeat(600), `DB_PASSWORD=hunter22 ${"é ".repeat(60000)}`];

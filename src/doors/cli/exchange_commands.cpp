@@ -101,8 +101,8 @@ int import_store(const Invocation& invocation) {
   imports::Plan plan =
       plan_import(workspace, source, read_given(source, words.subspan(1), import_site(workspace)));
   const bool is_dry_run = invocation.options.has("dry-run");
-  if (!is_dry_run) store_import(workspace, plan, progress);
-  print(imports::to_text(plan.account, is_dry_run));
+  const std::string remark = is_dry_run ? "" : store_import(workspace, plan, progress);
+  print(imports::to_text(plan.account, is_dry_run) + std::string(trim(remark)));
   return plan.account.is_all_refused() ? 1 : 0;
 }
 

@@ -19,7 +19,7 @@ std::string hit_text(const Hit& hit, Millis now) {
   } else if (!entry.task.empty()) {
     line += " on " + entry.task;
   }
-  line += ", " + age_of(entry.at, now);
+  line += ", " + age_of(entry.at, now) + origin_phrase(entry);
   if (!entry.superseded_by.empty()) line += ", superseded by " + short_id(entry.superseded_by);
   if (!entry.answered_by.empty()) line += ", answered by " + short_id(entry.answered_by);
   if (std::ranges::any_of(entry.files, &FileView::has_moved_on) && hit.status == Status::none)
@@ -37,7 +37,7 @@ std::string warning_text(const Hits& found) {
 
 Hit describe_hit(Analyzer& analyzer, const Viewer& viewer, Subject subject, const Query& query) {
   Hit hit{.entry = subject.is_task() ? task_as_entry(viewer, subject.task) : viewer.entry(subject.entry)};
-  if (subject.is_task()) hit.status = viewer.state().tasks()[subject.task].status;
+  if (subject.is_task()) hit.status = viewer.task(subject.task).status;
   const SubjectText text = text_of(viewer.log(), subject);
   hit.snippet = snippet_of(analyzer, text.body, query);
   if (hit.snippet.empty()) hit.snippet = snippet_of(analyzer, text.title, query);
@@ -68,14 +68,18 @@ std::string to_text(const Hits& found, Millis now) {
 Json to_json(const Hits& found) {
   const auto hit_json = [](const Hit& hit) {
     const EntryView& entry = hit.entry;
-    return Json::object({{"id", entry.id}, {"kind", entry.kind == Kind::none ? "task" : name_of(entry.kind)}})
-        .set_unless_empty("task", entry.task)
-        .set("title", entry.title())
-        .set("snippet", hit.snippet)
-        .set("at", format_instant(entry.at))
-        .set_unless_empty("supersededBy", entry.superseded_by)
-        .set_unless_empty("answeredBy", entry.answered_by)
-        .set_unless_empty("repo", hit.repo);
+    Json json =
+        Json::object({{"id", entry.id}, {"kind", entry.kind == Kind::none ? "task" : name_of(entry.kind)}})
+            .set_unless_empty("task", entry.task)
+            .set("title", entry.title())
+            .set("snippet", hit.snippet)
+            .set("at", format_instant(entry.at))
+            .set_unless_empty("supersededBy", entry.superseded_by)
+            .set_unless_empty("answeredBy", entry.answered_by)
+            .set_unless_empty("repo", hit.repo);
+    if (entry.origin == Origin::elsewhere || entry.origin == Origin::journal)
+      json.set("journal", true).set_unless_empty("branch", entry.fields["branch"].text());
+    return json;
   };
   return Json::object({{"hits", Json::array_of(found.hits, hit_json)},
                        {"more", found.has_more},

@@ -44,6 +44,20 @@ Phrase phrase_of(Analyzer& analyzer, std::string_view text) {
   return phrase;
 }
 
+// The whole text; and of several words, those such as bd-12 and #7, but not 12 or cache.
+std::vector<std::string> ids_in(std::string_view text) {
+  std::vector<std::string> ids;
+  const std::vector<std::string_view> words = split(trim(text), ' ');
+  for (std::string_view word : words) {
+    word.remove_prefix(std::min(word.find_first_not_of("\"'`(["), word.size()));
+    word = word.substr(0, word.find_last_not_of("\"'`)].,:;?!") + 1);
+    if (words.size() == 1 ||
+        (std::ranges::any_of(word, is_ascii_digit) && word.find_first_of("-#") != std::string_view::npos))
+      ids.push_back(ascii_lower(word));
+  }
+  return ids;
+}
+
 struct Match {
   std::size_t begin;
   std::size_t end;
@@ -129,7 +143,7 @@ std::vector<QueryWord> words_of(Analyzer& analyzer, std::string_view text) {
 }
 
 Query parse_query(Analyzer& analyzer, std::string_view text) {
-  Query query{.words = words_of(analyzer, text)};
+  Query query{.words = words_of(analyzer, text), .ids = ids_in(text)};
   const std::string plain = replace_all(replace_all(text, "“", "\""), "”", "\"");
   for (std::size_t open = plain.find('"'); open != std::string::npos;) {
     const std::size_t close = plain.find('"', open + 1);

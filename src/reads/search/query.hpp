@@ -18,6 +18,7 @@ using Phrase = std::vector<QueryWord>;
 struct Query {
   std::vector<QueryWord> words;  // Each once, the phrases' included.
   std::vector<Phrase> phrases;   // All are required.
+  std::vector<std::string> ids;  // What may be an imported record's old id, in lower case.
 };
 
 // With no words if only stop words and punctuation were given.

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <ranges>
+#include <set>
 #include <span>
-#include <unordered_set>
 
 namespace worklog {
 namespace {
@@ -43,26 +44,95 @@ std::vector<QueryWord> weighted(std::vector<QueryWord> words, const std::vector<
   return words;
 }
 
+// The record that had an id comes before all that only mention it.
+std::vector<TextIndex::Scored> scores_in(const SearchIndex& index, const std::vector<QueryWord>& words,
+                                         const Query& query) {
+  std::vector<TextIndex::Scored> scores = index.text().score(words);
+  const std::vector<TextIndex::Document> named = index.known_as(query.ids);
+  if (named.empty()) return scores;
+  std::erase_if(scores, [&](const TextIndex::Scored& scored) {
+    return std::ranges::binary_search(named, scored.document);
+  });
+  for (const TextIndex::Document document : named)
+    scores.push_back({document, std::numeric_limits<float>::max()});
+  return scores;
+}
+
+// Of the logs that know an event, the first that has it as its own tells it; failing that, the first.
+bool is_better_told_by_another(const std::vector<Searched>& sources, std::size_t source, EventRef ref) {
+  const EventIndex& ours = sources[source].log->state().events();
+  for (std::size_t other = 0; other < sources.size(); ++other) {
+    const EventIndex& theirs = sources[other].log->state().events();
+    const EventRef same = other == source ? EventRef(kNone) : theirs.find(ours, ref);
+    if (same != kNone &&
+        (theirs[same].is_own() == ours[ref].is_own() ? other < source : theirs[same].is_own()))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 SubjectText text_of(EventLog& log, Subject subject) {
-  if (!subject.is_task()) {
+  SubjectText text;
+  EventRef record = subject.task == kNone ? subject.entry : EventRef(kNone);
+  if (subject.is_task()) {
+    const Task& task = log.state().tasks()[subject.task];
+    const Json titled = log.fields(task.title);
+    text.title = titled["title"].text();
+    text.body = (task.body == task.title ? titled : log.fields(task.body))["body"].text();
+    for (const std::string& label : log.fields(task.labels)["labels"].texts()) text.body += "\n" + label;
+    record = task.created;
+  } else {
     const Event& event = log.event(subject.entry);
-    return {.title = std::string(event.title), .body = join(event.prose, "\n")};
+    text = {.title = std::string(event.title), .body = join(event.prose, "\n")};
   }
-  const Task& task = log.state().tasks()[subject.task];
-  const Json titled = log.fields(task.title);
-  SubjectText text{
-      .title = std::string(titled["title"].text()),
-      .body = std::string((task.body == task.title ? titled : log.fields(task.body))["body"].text())};
-  for (const std::string& label : log.fields(task.labels)["labels"].texts()) text.body += "\n" + label;
-  if (task.created != kNone && log.state().events()[task.created].carries.source) {
-    // People still know an imported task by its old id.
-    const Json created = log.fields(task.created);
-    const std::string_view source = created["meta"]["source"].text();
-    text.body.append("\n").append(source.substr(source.find(':') + 1));
+  if (record != kNone && log.state().events()[record].carries.source) {
+    // People still know it by its old id.
+    text.source = log.fields(record)["meta"]["source"].text();
+    text.body.append("\n").append(text.source.substr(text.source.find(':') + 1));
   }
   return text;
+}
+
+// "github:o/r#7" is also o/r#7, #7 and 7, and "adr:0004-dns" is also adr-4.
+void SearchIndex::add_old_id(std::string_view source, TextIndex::Document document) {
+  if (source.empty()) return;
+  const std::string whole = ascii_lower(source);
+  const std::size_t colon = whole.find(':');
+  const std::string id = whole.substr(colon + 1);
+  std::set<std::string> spellings{whole, id, id.substr(id.find_last_of("/#") + 1),
+                                  id.substr(std::min(id.rfind('#'), id.size()))};
+  if (const std::string number = id.substr(0, id.find_first_not_of("0123456789"));
+      id.substr(number.size()).starts_with('-')) {
+    spellings.insert(whole.substr(0, colon) + "-" + number);
+    spellings.insert(whole.substr(0, colon) + "-" +
+                     number.substr(std::min(number.find_first_not_of('0'), number.size())));
+  }
+  spellings.erase("");
+  for (const std::string& spelling : spellings) old_ids_.emplace(spelling, document);
+}
+
+std::vector<TextIndex::Document> SearchIndex::known_as(const std::vector<std::string>& ids) const {
+  std::vector<TextIndex::Document> documents;
+  for (const std::string& id : ids) {
+    for (auto [found, end] = old_ids_.equal_range(id); found != end; ++found) {
+      const Subject subject = subjects_[found->second];
+      documents.push_back(subject.is_task() ? task_documents_.at(subject.task) : found->second);
+    }
+  }
+  std::ranges::sort(documents);
+  documents.erase(std::ranges::unique(documents).begin(), documents.end());
+  return documents;
+}
+
+TextIndex::Document SearchIndex::add(EventLog& log, Analyzer& analyzer, Subject subject) {
+  const SubjectText text = text_of(log, subject);
+  const TextIndex::Document document =
+      text_.add(analyzer, text.title, std::array{std::string_view(text.body)});
+  subjects_.push_back(subject);
+  add_old_id(text.source, document);
+  return document;
 }
 
 void SearchIndex::update(EventLog& log, Analyzer& analyzer) {
@@ -72,7 +142,9 @@ void SearchIndex::update(EventLog& log, Analyzer& analyzer) {
   std::vector<TaskRef> changed;
   for (; indexed_ < events.size(); ++indexed_) {
     const EventHeader& header = events[indexed_];
-    if (header.is_entry()) {
+    if (header.is_entry() && header.carries.source) {
+      add(log, analyzer, {.task = header.task, .entry = indexed_});
+    } else if (header.is_entry()) {
       const Event& event = log.event(indexed_);
       text_.add(analyzer, event.title, event.prose);
       subjects_.push_back({.task = header.task, .entry = indexed_});
@@ -85,9 +157,7 @@ void SearchIndex::update(EventLog& log, Analyzer& analyzer) {
   changed.erase(std::ranges::unique(changed).begin(), changed.end());
   for (const TaskRef task : changed) {
     if (const auto old = task_documents_.find(task); old != task_documents_.end()) text_.remove(old->second);
-    const SubjectText text = text_of(log, {.task = task});
-    task_documents_[task] = text_.add(analyzer, text.title, std::array{std::string_view(text.body)});
-    subjects_.push_back({.task = task});
+    task_documents_[task] = add(log, analyzer, {.task = task});
   }
   generation_ = log.generation();
 }
@@ -110,7 +180,7 @@ Ranking rank(Analyzer& analyzer, const std::vector<Searched>& sources, const Que
   std::vector<Ranked> kept;
   for (std::size_t source = 0; source < sources.size(); ++source) {
     const State& state = sources[source].log->state();
-    const auto scores = sources[source].index->text().score(words);
+    const auto scores = scores_in(*sources[source].index, words, query);
     for (const TextIndex::Scored& scored : std::views::reverse(scores)) {
       if (kept.size() > limit && scored.score < kept.front().score) continue;
       const Ranked hit{.source = source,
@@ -118,11 +188,7 @@ Ranking rank(Analyzer& analyzer, const std::vector<Searched>& sources, const Que
                        .score = scored.score};
       if ((kept.size() > limit && !is_better(hit, kept.front())) || !is_wanted(state, hit.subject)) continue;
       if (!hit.subject.is_task() && state.is_retracted(hit.subject.entry)) continue;
-      const auto is_shared = [&](const Searched& earlier) {
-        return earlier.log->state().events().find(state.events(), founding_event(state, hit.subject)) !=
-               kNone;
-      };
-      if (std::ranges::any_of(std::span(sources).first(source), is_shared)) continue;
+      if (is_better_told_by_another(sources, source, founding_event(state, hit.subject))) continue;
       if (!has_phrases(analyzer, sources[source], scored.document, query)) continue;
       kept.push_back(hit);
       std::ranges::push_heap(kept, is_better);

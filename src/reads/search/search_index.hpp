@@ -21,6 +21,7 @@ struct Subject {
 struct SubjectText {
   std::string title;
   std::string body;
+  std::string source;  // Such as "beads:bd-12", if it was imported as a record of its own.
 };
 SubjectText text_of(EventLog& log, Subject subject);
 
@@ -31,11 +32,17 @@ class SearchIndex {
 
   const TextIndex& text() const { return text_; }
   Subject subject(TextIndex::Document document) const { return subjects_[document]; }
+  // The records that had one of these ids where they were imported from.
+  std::vector<TextIndex::Document> known_as(const std::vector<std::string>& ids) const;
 
  private:
+  TextIndex::Document add(EventLog& log, Analyzer& analyzer, Subject subject);
+  void add_old_id(std::string_view source, TextIndex::Document document);
+
   TextIndex text_;
   std::vector<Subject> subjects_;
   std::unordered_map<TaskRef, TextIndex::Document> task_documents_;
+  std::unordered_multimap<std::string, TextIndex::Document> old_ids_;
   EventRef indexed_{0};
   std::optional<std::uint64_t> generation_;
 };

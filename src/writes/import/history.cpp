@@ -10,9 +10,15 @@ namespace {
 // Calls visit(field) for each that a NUL ends, until it returns false.
 template <class Visit>
 bool for_each_field(platform::Child& child, Visit visit) {
+  const auto read = [&](std::string& buffer) {
+    if (child.speaks_within(static_cast<int>(kHistoryPatience)))
+      return child.read(buffer.data(), buffer.size());
+    child.kill();
+    return std::size_t{0};
+  };
   std::string buffer(std::size_t{1} << 16, '\0');
   std::string field;
-  while (const std::size_t count = child.read(buffer.data(), buffer.size())) {
+  while (const std::size_t count = read(buffer)) {
     for (std::string_view rest(buffer.data(), count); !rest.empty();) {
       const std::size_t end = rest.find('\0');
       field += rest.substr(0, end);

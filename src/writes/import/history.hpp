@@ -10,6 +10,9 @@
 // Reading git's history as a stream, with no process for each commit.
 namespace worklog::imports {
 
+// How long git may be silent. A person waits for an import, and no client cuts it short.
+inline constexpr Millis kHistoryPatience = kMinute;
+
 struct Commit {
   std::string id;
   Millis at = 0;  // When it was committed.

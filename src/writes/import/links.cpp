@@ -25,9 +25,9 @@ class FileAges {
   FileAges(Git& git, std::unordered_set<std::string> paths, Millis oldest_note) {
     if (paths.empty()) return;
     // A file counts as changed now unless git tracks it and sees no change.
-    const std::string tracked = whole_answer(git, {"ls-files", "-z"}).value_or("");
-    const auto changed =
-        whole_answer(git, {"diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--"});
+    const std::string tracked = git.ask({"ls-files", "-z"}, {}, kHistoryPatience).value_or("");
+    const auto changed = git.ask({"diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--"},
+                                 {}, kHistoryPatience);
     if (!changed) return;
     for (const std::string_view path : split(tracked, '\0')) {
       if (paths.contains(std::string(path))) last_changes_[std::string(path)];
@@ -56,12 +56,6 @@ class FileAges {
   }
 
  private:
-  static std::optional<std::string> whole_answer(Git& git, const Git::Arguments& arguments) {
-    const auto child = git.start(arguments);
-    std::string output = child ? child->read_all() : "";
-    return child && child->wait() == 0 ? std::optional(std::move(output)) : std::nullopt;
-  }
-
   struct Change {
     std::string commit;  // Empty if it lies beyond the horizon.
     Millis at = 0;

@@ -22,7 +22,11 @@ std::string event_id(std::string_view source, std::string_view name) {
 }
 std::string task_id_of(std::string_view source) { return format_task_id(hash_bytes(source)); }
 
-EventRef find_here(const State& state, std::string_view id) { return state.events().find(id); }
+// What another worktree has imported is not imported here.
+EventRef find_here(const State& state, std::string_view id) {
+  const EventRef ref = state.events().find(id);
+  return ref != kNone && state.events()[ref].is_own() ? ref : EventRef(kNone);
+}
 
 // What all the records of one import share.
 struct Batch {
@@ -122,7 +126,7 @@ class RecordPlanner {
     Millis latest = std::max({record_.created, record_.updated, record_.status_at});
     for (const TaskNote& note : record_.notes) latest = std::max(latest, note.at);
     return record_.updated != kUndated && std::ranges::any_of(task.events, [&](EventRef ref) {
-             return header(ref).carries.source && header(ref).at > latest;
+             return header(ref).is_own() && header(ref).carries.source && header(ref).at > latest;
            });
   }
 
@@ -133,9 +137,20 @@ class RecordPlanner {
     return false;
   }
 
+  void plan_title(const Task& task, const Json& title) {
+    EventRef titled = first_;
+    for (const EventRef ref : task.events) {
+      if (header(ref).is_own() && !header(ref).is_entry() && header(ref).carries.title) titled = ref;
+    }
+    if (batch_.log.fields(titled)["title"].dump() == title.dump() || !may_change(titled)) return;
+    Draft edit{.tool = Tool::edit_task};
+    edit.arguments.set("title", title);
+    add_change(std::move(edit), fmt::format("title:{}:{}", record_.updated, title.text()), record_.updated,
+               titled);
+  }
+
   void plan_task() {
     Draft created = drafter_.subject();
-    const Json title = created.arguments["title"];
     const Task fresh;
     const TaskRef known = first_ == kNone ? TaskRef(kNone) : header(first_).task;
     const Task& task = known == kNone ? fresh : state_.tasks()[known];
@@ -143,11 +158,8 @@ class RecordPlanner {
     if (known == kNone) {
       set_graph(created);
       add(std::move(created), "", record_.created, first_order(), record_.author);
-    } else if (batch_.log.fields(task.title)["title"].dump() != title.dump() && may_change(task.title)) {
-      Draft edit{.tool = Tool::edit_task};
-      edit.arguments.set("title", title);
-      add_change(std::move(edit), fmt::format("title:{}:{}", record_.updated, title.text()), record_.updated,
-                 task.title);
+    } else {
+      plan_title(task, created.arguments["title"]);
     }
     for (const TaskNote& note : record_.notes) {
       if (!trim(note.text).empty())
