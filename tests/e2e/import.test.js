@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { line, Repo } from "./harness.js";
+import { line, program, Repo } from "./harness.js";
 
 const issue = (id, more) => ({
   id,
@@ -146,6 +146,19 @@ test("what another worktree has imported is imported here too", (t) => {
   importInto(repo, issues.map(line).join(""));
   assert.match(repo.cli(["import", "beads", "../issues.jsonl"], { cwd: "../other" }), /^Imported 2 /);
   assert.equal(repo.text("../other/.worklog/events.jsonl"), repo.text());
+});
+
+test("verify accepts a second body of an imported line, but not an edit of the first", (t) => {
+  const repo = new Repo(t);
+  importInto(repo, line(issue("a")));
+  repo.commit();
+  repo.git("switch", "-qc", "work");
+  const first = repo.text();
+  const second = first.replace("Issue a", "Another a");
+  repo.write(".worklog/events.jsonl", second);
+  assert.match(repo.cli(["verify", "--base", "main"], { status: 1 }), /1 imported line of the base changed/);
+  repo.write(".worklog/events.jsonl", first + second);
+  assert.doesNotMatch(repo.run([program, "verify", "--base", "main"]).stdout, /of the base/);
 });
 
 test("what is past a limit is cut with a pointer, and a credential is redacted", (t) => {

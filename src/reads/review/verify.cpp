@@ -43,15 +43,15 @@ class Findings {
   std::set<std::string> remedies_;
 };
 
-// This version cannot read such lines, but it can tell whether they are still there.
-std::size_t count_gone(std::set<std::uint64_t> newer_lines, const std::string& root) {
+// For lines that the state does not show, by their hashes.
+std::size_t count_gone(std::set<std::uint64_t> lines, const std::string& root) {
   for (const std::string& path : LogFolder(root + "/" + std::string(kFolderName), root).log_files()) {
-    if (newer_lines.empty() || !platform::is_file(path)) continue;
+    if (lines.empty() || !platform::is_file(path)) continue;
     const platform::File file(path, platform::File::Mode::read);
     LineReader reader = platform::lines_of(file);
-    for (Line line; reader.next(line);) newer_lines.erase(hash_bytes(line.text));
+    for (Line line; reader.next(line);) lines.erase(hash_bytes(line.text));
   }
-  return newer_lines.size();
+  return lines.size();
 }
 
 void compare_with_base(EventLog& log, Git& git, const MergeBase& base, Findings& findings) {
@@ -62,6 +62,7 @@ void compare_with_base(EventLog& log, Git& git, const MergeBase& base, Findings&
   EventParser parser;
   std::set<std::string> reported;
   std::set<std::uint64_t> newer_lines;
+  std::set<std::uint64_t> other_imports;  // Releases import differently, and of two bodies only one counts.
   for_each_base_line(git, base, [&](const Line& line) {
     const LineKind kind = parser.parse(line).kind;
     if (kind == LineKind::newer_version) newer_lines.insert(hash_bytes(line.text));
@@ -72,6 +73,9 @@ void compare_with_base(EventLog& log, Git& git, const MergeBase& base, Findings&
     if (ref != kNone &&
         (log.line(ref) == line.text || log.fields(ref).dump() == parse_json(line.text).value.dump()))
       return;
+    if (ref != kNone && parser.event().carries.source &&
+        log.fields(ref)["meta"]["source"].text() == parse_json(line.text).value["meta"]["source"].text())
+      return void(other_imports.insert(hash_bytes(line.text)));
     if (!reported.insert(id).second) return;
     findings.add(fmt::format("event {} ({}) of the base {}", shown_path(id), shown_path(tool),
                              ref == kNone ? "is gone" : "was changed"),
@@ -81,6 +85,8 @@ void compare_with_base(EventLog& log, Git& git, const MergeBase& base, Findings&
     findings.add(fmt::format("{} of the base, in a newer format, gone or changed", counted(gone, "line")),
                  remedy);
   }
+  if (const std::size_t gone = count_gone(std::move(other_imports), git.folder()); gone > 0)
+    findings.add(fmt::format("{} of the base changed", counted(gone, "imported line")), remedy);
 }
 
 }  // namespace
