@@ -109,6 +109,7 @@ test("a record as people save it gives the same line, or is skipped with its cau
   for (const text of [
     `\uFEFF${clean.replaceAll("\n", " \r\n")}`,
     clean.replace(/^## .*/gm, (heading) => heading.toUpperCase()).replace("Date:", "- **date:**"),
+    clean.replaceAll("# ", "#\u00A0"),
     clean.replace(/^## (.*)/gm, "$1\n---"),
     ...dates.map(dated),
   ])

@@ -118,6 +118,8 @@ test("a later version brings statuses and titles, unless they were changed here,
     ["closed", "done A"],
   ])
     assert.equal(version(4, status, "A").now, expected, "with the date unchanged");
+  version(4, "open", "A");
+  assert.equal(version(4, "tombstone", "A").now, "dropped A");
   repo.call("update_progress", { task, status: "blocked" });
   assert.equal(version(5, "open", "C").now, "blocked C");
   repo.call("edit_task", { task, title: "Mine" });

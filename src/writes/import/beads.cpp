@@ -117,6 +117,9 @@ Store read_beads(const SourceFiles& files) {
     std::size_t number = 0;
     for (Line line; reader.next(line);) {
       ++number;
+      if (number == 1 && line.text == "[")
+        throw Error("{} is a JSON array; import beads reads one object on each line, as `bd export` writes",
+                    one_line(file.place()));
       if (!line.is_blank()) add_bead(store, fmt::format("line {}", number), line, deleted);
     }
   }
@@ -126,6 +129,7 @@ Store read_beads(const SourceFiles& files) {
     return tombstone != deleted.end() && tombstone->second > record.updated;
   });
   if (buried > 0) store.left["deleted since, as a tombstone says"] = buried;
+  for (const auto& [id, at] : deleted) store.withdrawals.push_back({id, at, "It was deleted in beads."});
   return store;
 }
 

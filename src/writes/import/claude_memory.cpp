@@ -50,7 +50,7 @@ void add_memory(Store& store, const SourceFile& file) {
   const bool is_index = ascii_lower(stem_of(file.name)) == "memory";
   if (is_any_of(type, {"feedback", "project", "reference"}) && (!is_index || file.was_named)) {
     add_topic(store, file, document, type == "feedback" ? Kind::rule : Kind::note);
-  } else if (file.was_named && document.front().empty()) {
+  } else if (file.was_named && document.front().empty() && !document.text().empty()) {
     add_sections(store, file, document);
   } else if (file.was_named) {
     add_topic(store, file, document, Kind::note);

@@ -49,10 +49,12 @@ std::string without_comments(std::string_view text) {
 Document::Document(std::string_view file_text) {
   if (!is_utf8(file_text) || contains(file_text, std::string_view("\0", 1)))
     throw Error("it is not saved as UTF-8");
-  for_each_line(replace_all(replace_all(file_text, "\r\n", "\n"), "\r", "\n"),
-                [&](std::string_view line, std::size_t /*start*/) {
-                  body_.append(line.substr(0, line.find_last_not_of(" \t") + 1)).append("\n");
-                });
+  const std::string text = replace_all(replace_all(file_text, "\r\n", "\n"), "\r", "\n");
+  for_each_line(text, [&](std::string_view line, std::size_t /*start*/) {
+    line = line.substr(0, line.find_last_not_of(" \t") + 1);
+    // On a Mac, the key that types # makes the next space a no-break one.
+    body_.append(line.starts_with('#') ? replace_all(line, "\u00A0", " ") : line).append("\n");
+  });
   front_ = FrontMatter(take_front_matter(body_));
   find_headings();
   auto title = std::ranges::find(headings_, 1, &Heading::level);

@@ -59,7 +59,7 @@ struct Fault {
   std::string cause;
 };
 
-// An entry that an earlier version of the source gave, and that is no longer true.
+// A record that an earlier version of the source may have given, and that no longer holds.
 struct Withdrawal {
   std::string id;
   Millis at = kUndated;
