@@ -198,7 +198,7 @@ test("the plugin says what init and the server say", async (t) => {
   const matchers = (text) =>
     Object.entries(JSON.parse(text).hooks).map(([name, [group]]) => [
       name,
-      group.matcher?.replace("plugin_worklog_", ""),
+      group.matcher?.replace(/plugin_worklog_|\|worklog-.*/, ""),
     ]);
   assert.deepEqual(
     matchers(projectFile("tools/plugin/hooks/hooks.json")),

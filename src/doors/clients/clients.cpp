@@ -42,7 +42,7 @@ std::vector<Client> make_table() {
        .hooks = {{start, "SessionStart"},
                  {prompt, "UserPromptSubmit"},
                  {subagent, "SubagentStart"},
-                 {before_tool, "PreToolUse", "mcp__worklog__.*"},
+                 {before_tool, "PreToolUse", "mcp__worklog__.*|worklog-.*"},  // Copilot CLI runs these too.
                  {after_tool, "PostToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell"},
                  {after_failure, "PostToolUseFailure", "Bash|PowerShell"},
                  {stop, "Stop"}},

@@ -26,8 +26,10 @@ void keep_what_was_said(const HookCall& call, const State& state, const SessionM
   for (std::string& file : words.files) file = redactor.clean_text(file);
   // The answer to a reminder is often just "Nothing to record", and must not displace what came before it.
   const auto earlier = last_words_of(folder, event.session);
-  if (earlier && earlier->at > handed_off && (event.follows_reminder || trim(words.text).empty()) &&
-      earlier->text != words.text)
+  const bool adds_to_earlier = event.follows_reminder || trim(words.text).empty();
+  // Gemini CLI gives the whole turn each time.
+  if (earlier && earlier->at > handed_off && adds_to_earlier &&
+      !contains(words.text, replace_all(earlier->text, "…", "")))
     words.text = fmt::format("{}\n{}", earlier->text, words.text);
   keep_last_words(folder, words);
 } catch (const Error&) {

@@ -62,12 +62,13 @@ std::vector<std::string> folders_of(const Json& payload) {
   return folders;
 }
 
-// Gemini CLI puts what hooks said before the user's words.
+// Gemini CLI puts what hooks said before the user's words, and sends a reminder on as if it were a prompt.
 std::string_view without_our_echo(std::string_view prompt) {
   constexpr std::string_view kClose = "</hook_context>";
   const std::size_t close = prompt.rfind(kClose);
   const bool is_echo = trim(prompt).starts_with("<hook_context>") && close != std::string_view::npos;
-  return is_echo ? prompt.substr(close + kClose.size()) : prompt;
+  prompt = trim(is_echo ? prompt.substr(close + kClose.size()) : prompt);
+  return prompt.starts_with("worklog: ") ? "" : prompt;
 }
 
 }  // namespace
