@@ -6,6 +6,7 @@
 #include "src/base/support/quote.hpp"
 #include "src/reads/queries/resolve.hpp"
 #include "src/reads/recall/gate.hpp"
+#include "src/reads/render/phrases.hpp"
 
 namespace worklog {
 namespace {
@@ -31,9 +32,9 @@ std::string dead_end_warnings(const Request& request, const std::vector<Draft>& 
       if (named.size() == kMostWarningsInReply || std::ranges::count(named, ref) > 0) continue;
       named.push_back(ref);
       const EntryView dead_end = Viewer(log, repository.tracker, request.now).entry(ref);
-      lines += fmt::format("\n{} is close to dead end {}; read it with get_entry: {}",
+      lines += fmt::format("\n{} is close to dead end {}{}; read it with get_entry: {}",
                            proposals.size() > 1 ? draft.arguments.text("task") : "This",
-                           short_id(dead_end.id), in_quotes(dead_end.title()));
+                           short_id(dead_end.id), origin_phrase(dead_end), in_quotes(dead_end.title()));
     }
   }
   return lines;

@@ -1,9 +1,9 @@
-#include "src/base/platform/system.hpp"
 #include "src/doors/hooks/jobs.hpp"
 #include "src/doors/hooks/session_memory.hpp"
-#include "src/reads/queries/obligations.hpp"
+#include "src/reads/queries/session.hpp"
 #include "src/reads/render/phrases.hpp"
 #include "src/reads/render/text_views.hpp"
+#include "src/service/commit.hpp"
 #include "src/store/log/last_words.hpp"
 #include "src/writes/redact/redact.hpp"
 
@@ -18,7 +18,7 @@ void keep_what_was_said(const HookCall& call, const State& state, const SessionM
   const Millis now = call.workspace.now();
   const Millis handed_off = last_handed_off(state, state.events().sessions().find(event.session), now);
   LastWords words{.at = now, .session = event.session, .files = memory.noted_since(kEditedFact, handed_off)};
-  if (words.files.empty() || platform::environment("WORKLOG_LAST_WORDS") == "0")
+  if (words.files.empty() || !call.workspace.settings().keeps_last_words)
     return forget_last_words(folder, event.session);
 
   Redactor redactor(call.workspace.settings().api_key);
@@ -38,9 +38,8 @@ void keep_what_was_said(const HookCall& call, const State& state, const SessionM
 
 std::string reminder(const HookCall& call, const Viewer& viewer, SessionMemory& memory) {
   const Millis now = call.workspace.now();
-  const State& state = viewer.state();
-  const Symbol session = state.events().sessions().find(call.event.session);
-  if (state.sessions().writes(session).empty()) {
+  const Debts owing = debts(viewer, call.event.session);
+  if (!owing.has_written) {
     if (memory.noted_since(kEditedFact, 0).empty() || !memory.learn("reminded to log", now)) return {};
     return "worklog: this session edited files and recorded nothing. Call log_work with what you did and "
            "why, and "
@@ -48,17 +47,13 @@ std::string reminder(const HookCall& call, const Viewer& viewer, SessionMemory& 
   }
   std::string list;
   std::size_t unlisted = 0;
-  for (const TaskRef task : touched_tasks(state, session)) {
-    if (!owes_handoff(state, session, task)) continue;
-    const EventRef settled = last_handoff(state, task);
-    const std::string key =
-        fmt::format("{} {}", state.task_id(task), settled == kNone ? "" : state.events().id_of(settled));
+  for (const auto& [task, key] : owing.owed) {
     if (!memory.learn("reminded of " + key, now)) continue;
     if (list.size() > kReminderBytes) {
       ++unlisted;
     } else {
       list += fmt::format("- {}\n  {}\n", task_line(viewer.task(task), now),
-                          how_to_hand_off(state.task_id(task)));
+                          how_to_hand_off(viewer.state().task_id(task)));
     }
   }
   if (unlisted > 0) list += fmt::format("{} more: session_status names them.\n", unlisted);
@@ -73,6 +68,7 @@ std::string reminder(const HookCall& call, const Viewer& viewer, SessionMemory& 
 
 std::string end_turn(const HookCall& call) {
   if (!call.event.agent.empty()) return {};  // Its parent goes on, and hands off for both.
+  settle_waiting(call.repository);
   const Viewer viewer = call.repository.view();
   SessionMemory memory(call.workspace, call.repository, call.event.session);
   keep_what_was_said(call, viewer.state(), memory);

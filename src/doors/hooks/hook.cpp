@@ -70,7 +70,7 @@ std::string text_for(const HookCall& call) {
 // Null where there is no repository, or worklog is not used: installed for the user, hooks run everywhere.
 Repository* repository_in_use(Workspace& workspace, const std::string& folder) try {
   Repository& repository = workspace.repository(folder);
-  if (repository.ledger.folder.is_in_use()) return &repository;
+  if (repository.is_in_use()) return &repository;
   // A new worktree lacks a log that is ignored, or not committed yet.
   const bool is_linked = platform::is_file(nearest_holder(repository.root, {".git"}).value_or("") + "/.git");
   const auto main = is_linked ? main_checkout_of(repository.git) : std::nullopt;

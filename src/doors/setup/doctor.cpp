@@ -200,7 +200,7 @@ void check_log(Workspace& workspace, const Scope& scope, Checklist& list) {
   Repository& repository = workspace.repository();
   const LogFolder& folder = repository.ledger.folder;
   list.heading("The log");
-  const EventLog& log = repository.view().log();
+  const EventLog& log = repository.view_own_log().log();
   const Problems problems = log.problems();
   const std::vector<std::string> warnings = log_warnings(log, repository.root);
   if (problems.total > problems.newer_lines) {
@@ -215,8 +215,8 @@ void check_log(Workspace& workspace, const Scope& scope, Checklist& list) {
   }
   if (scope.log_is_ignored)
     list.note("git ignores .worklog/, so the log is not shared or reviewed. All else works.");
-  if (!repository.git.layout())
-    list.note("git is missing or finds no repository, so there is no journal and events name no branch.");
+  if (!repository.git.is_installed() || !repository.git.layout())
+    list.note("git is missing or finds no repository, so events may lack their branch, commit and author.");
   list.note(segments_advice(repository, scope));
   if (const std::size_t waiting = Forwarder(folder, repository.git, {}).waiting(); waiting > 0) {
     list.note(fmt::format("{} to be forwarded. Run `worklog push`.",

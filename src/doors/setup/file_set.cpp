@@ -119,11 +119,12 @@ std::vector<const FileSet::Pending*> FileSet::changed() const {
 }
 
 std::optional<std::string> committed_text(const std::string& path) {
-  const auto git =
-      Git(platform::parent_of(path)).start({"cat-file", "blob", "HEAD:." + path.substr(path.rfind('/'))});
-  if (!git) return std::nullopt;
-  std::string text = git->read_all();
-  return git->wait() == 0 ? std::optional(std::move(text)) : std::nullopt;
+  Git git(platform::parent_of(path));
+  const std::string blob = "HEAD:." + path.substr(path.rfind('/'));
+  std::optional<std::string> text = git.ask({"cat-file", "blob", blob});
+  // An answer comes without its last newline.
+  if (text && git.ask({"cat-file", "-s", blob}) != std::to_string(text->size())) *text += '\n';
+  return text;
 }
 
 void save(const FileSet::Pending& draft) {

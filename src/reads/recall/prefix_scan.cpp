@@ -57,7 +57,7 @@ std::vector<EventRef> PrefixScan::best_of(EventLog& log, std::span<const EventRe
   std::vector<Holder> holders;
   std::array<std::size_t, kMost> having{};
   for (const EventRef ref : events) {
-    const std::uint32_t prefixes = find(log.line(ref));
+    const std::uint32_t prefixes = find(log.unparsed(ref));
     if (prefixes != 0) holders.push_back({ref, prefixes, 0});
     for (std::uint32_t rest = prefixes; rest != 0; rest &= rest - 1) ++having[std::countr_zero(rest)];
   }

@@ -228,9 +228,7 @@ void EventLog::replaced(Location location) {
   throw LogReplaced(location.file < files_.size() ? files_[location.file].path : "the log");
 }
 
-// Also leaves the event in the parser.
-std::string_view EventLog::read_checked(EventRef ref) {
-  const EventHeader& header = state_.events()[ref];
+std::string_view EventLog::unparsed(EventRef ref) {
   const Location location = state_.events().location(ref);
   const std::uint64_t window_end = window_.place.offset + window_.bytes.size();
   const bool is_onward = location.file == window_.place.file && location.offset >= window_.place.offset;
@@ -241,8 +239,14 @@ std::string_view EventLog::read_checked(EventRef ref) {
                          location.file};
     window_ = {.place = place, .bytes = read_location(place)};
   }
-  const std::string_view text =
-      std::string_view(window_.bytes).substr(location.offset - window_.place.offset, location.length);
+  return std::string_view(window_.bytes).substr(location.offset - window_.place.offset, location.length);
+}
+
+// Also leaves the event in the parser.
+std::string_view EventLog::read_checked(EventRef ref) {
+  const EventHeader& header = state_.events()[ref];
+  const Location location = state_.events().location(ref);
+  const std::string_view text = unparsed(ref);
   if (parser_.parse(text).kind != LineKind::event) replaced(location);
   const Event& event = parser_.event();
   if (header.id.high != 0 ? event.uuid != header.id : state_.events().find(event.id) != ref)

@@ -71,6 +71,8 @@ class EventLog {
   bool is_empty() const { return state_.events().size() == 0; }
 
   std::string line(EventRef ref);
+  // The same, neither parsed nor checked, for a quick look. Valid until another line is read.
+  std::string_view unparsed(EventRef ref);
   Json fields(EventRef ref);
   // Valid until this log reads another event.
   const Event& event(EventRef ref);

@@ -33,7 +33,8 @@ std::optional<LastWords> last_words_of(const LogFolder& folder, std::string_view
 std::optional<LastWords> last_words_for(const LogFolder& folder, const State& state,
                                         std::string_view reading_session, Millis now);
 
-// When the last handoff or closing summary was written here, by that session or else by any; zero if never.
+// When the last handoff or closing summary was written: by that session, or else in this checkout; zero if
+// never.
 Millis last_handed_off(const State& state, std::optional<Symbol> session, Millis now);
 
 }  // namespace worklog
