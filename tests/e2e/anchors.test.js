@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
-import { Repo } from "./harness.js";
+import { event, Repo } from "./harness.js";
 
 const header = `def parse_header(line):
     name, _, value = line.partition(":")
@@ -21,7 +21,9 @@ function noted(t, spelling, options) {
   repo.write("src/parser.py", parser);
   repo.write("src/other.py", "def other():\n    pass\n");
   repo.commit();
-  const entry = repo.call("log_entry", { kind: "dead_end", body: "Too slow.", files: [spelling] }, options).split(" ")[0];
+  const entry = repo
+    .call("log_entry", { kind: "dead_end", body: "Too slow.", files: [spelling] }, options)
+    .split(" ")[0];
   repo.commit();
   const where = (from = repo, more = options) => {
     const [file] = JSON.parse(from.call("get_entry", { entry, format: "json" }, more)).files;
@@ -137,6 +139,20 @@ test("prose, names in a note's own files, and code in its place cost no search",
   assert.equal(where(repo, watched), "fresh src/parser.py 2-6");
   assert.match(repo.text("../asked"), /rev-parse/);
   assert.doesNotMatch(repo.text("../asked"), /porcelain=v2|--cached --others/);
+});
+
+test("a file that was never in this checkout is searched for once", (t) => {
+  const note = event("log_entry", {
+    kind: "note",
+    body: "Odd.",
+    files: [{ path: "a.py", hash: "xxh3:0123456789abcdef" }],
+  });
+  const repo = new Repo(t, { events: [note] });
+  const state = (options) =>
+    JSON.parse(repo.call("get_entry", { entry: note.id, format: "json" }, options)).files[0].state;
+  assert.equal(state(), "missing");
+  assert.equal(state(watchGit(repo)), "missing");
+  assert.doesNotMatch(repo.text("../asked"), /porcelain=v2/);
 });
 
 test("hints that cannot be stored are done without", (t) => {

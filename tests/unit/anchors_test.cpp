@@ -245,7 +245,10 @@ TEST_CASE("code differs since a commit only if it is not the same code, wherever
     for (const Link& link : links) marks += tree.tracker().differs_since(link, since) ? 'x' : '-';
     return marks;
   };
+  tree.write("src/parser.py", parser_text());
+  const platform::FileStamp index = platform::stamp_of(tree.path(".git/index"));
   CHECK(differing() == "---");
+  CHECK(platform::stamp_of(tree.path(".git/index")) == index);
   tree.write("src/parser.py", parser_text("    ", "\t"));
   CHECK(differing() == "---");
   tree.write("src/parser.py", parser_text("import re", "import os"));

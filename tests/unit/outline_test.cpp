@@ -233,6 +233,7 @@ TEST_CASE("a bracket left open costs only the definitions around it") {
   CHECK(outline_text("a.c", "int f() {\n  if (a) {\n}\nint g() {\n}\n") == "g 4-5");
   CHECK(outline_text("a.py", "class A:\n  def f(s):\n    g(\n  def h(s):\n    pass\n") == "A 1-5, A.h 4-5");
   CHECK(!anchors::Source("a.c", "int f() {\n").outline().is_complete);
+  CHECK(outline_text("a.rs", "const A: T = r#\"never closed\n") == "A 1-1");
 }
 
 TEST_CASE("binary, minified and huge files have no outline") {

@@ -86,8 +86,11 @@ std::optional<Lines> parse_lines(std::string_view text) {
   const std::size_t dash = text.find('-');
   if (dash == std::string_view::npos) return std::nullopt;
   Lines lines;
-  std::from_chars(text.data(), text.data() + dash, lines.first);
-  std::from_chars(text.data() + dash + 1, text.data() + text.size(), lines.last);
+  const auto read = [](std::string_view digits, std::uint32_t& number) {
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  };
+  read(text.substr(0, dash), lines.first);
+  read(text.substr(dash + 1), lines.last);
   const bool is_possible = lines.first > 0 && lines.first <= lines.last && lines.last <= kLargestSource;
   return is_possible && format_lines(lines) == text ? std::optional(lines) : std::nullopt;
 }

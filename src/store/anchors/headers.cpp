@@ -113,7 +113,7 @@ bool starts_function(const Code& code, std::size_t at) {
 std::size_t after_annotation(const Code& code, std::size_t colon) {
   std::size_t at = colon + 1;
   while (!code.is_any(at, {"", "=", ";", ","}) && !code[at].closes() &&
-         !(code[at].starts_line && code[at].indent <= code[colon].indent)) {
+         (!code[at].starts_line || code[at].indent > code[colon].indent)) {
     at = std::max(code.after(at), code.after_generics(at));
   }
   return at;

@@ -12,7 +12,7 @@ namespace worklog::anchors {
 class Code {
  public:
   Code(std::string_view text, const Language& language)
-      : tokens_(tokenize(text, language)), language_(language), fuel_(kLooksPerToken * (size() + 100)) {}
+      : tokens_(tokenize(text, language)), language_(language), fuel_(kLooksPerToken * (size() + 1000)) {}
 
   const Token& operator[](std::size_t at) const {
     if (fuel_ > 0) --fuel_;
@@ -39,8 +39,8 @@ class Code {
   std::size_t after_generics(std::size_t at) const;
 
  private:
-  // Real code takes under 20.
-  static constexpr std::size_t kLooksPerToken = 150;
+  // Twice what any file of twenty projects took.
+  static constexpr std::size_t kLooksPerToken = 50;
 
   Tokens tokens_;
   const Language& language_;

@@ -110,7 +110,7 @@ class Outliner {
   Outliner(std::string_view text, const Language& language) : code_(text, language) {}
 
   Outline run() {
-    for (std::size_t at = 0; at < code_.size(); ++at) {
+    for (std::size_t at = 0; at < code_.size() && !code_.is_exhausted(); ++at) {
       while (!open_.empty() && open_.back().last < at) open_.pop_back();
       if (code_[at].starts_line && code_.is_any(at, {"namespace", "package"})) read_package(at);
       if (open_.size() == kDeepestScope) continue;

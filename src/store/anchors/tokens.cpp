@@ -28,7 +28,7 @@ class Tokenizer {
     if (c == '\n') return next_line();
     if (is_ascii_space(c)) {
       ++at_;
-    } else if (is_word_byte(c)) {
+    } else if (is_word_byte(c) || (c == '$' && is_one_of(c, language_.name_signs))) {
       read_word();
     } else if (c == '\\') {
       skip_to(at_ + (text_.substr(at_ + 1).starts_with("\r\n") ? 3 : 2));
@@ -39,8 +39,6 @@ class Tokenizer {
     } else if (const std::size_t after = literals_.after_literal(at_, follows_value()); after != at_) {
       skip_to(after);
       add(kStringToken);
-    } else if (is_one_of(c, language_.name_signs) && c == '$') {
-      read_word();
     } else {
       read_sign();
     }
@@ -48,7 +46,9 @@ class Tokenizer {
 
   void skip_to(std::size_t end) {
     end = std::min(end, text_.size());
-    line_ += static_cast<std::uint32_t>(std::ranges::count(text_.substr(at_, end - at_), '\n'));
+    // The file's last newline starts no line.
+    const std::string_view passed = text_.substr(at_, std::min(end, text_.size() - 1) - at_);
+    line_ += static_cast<std::uint32_t>(std::ranges::count(passed, '\n'));
     at_ = end;
   }
 

@@ -21,20 +21,28 @@ std::optional<anchors::Place> find_in_old(const anchors::Anchor& anchor, const a
 
 Tracker::Comparison& Tracker::comparison_with(const std::string& commit) {
   if (const auto known = comparisons_.find(commit); known != comparisons_.end()) return known->second;
-  // A commit that a log names is untrusted.
-  const auto answer = commit.empty() || commit.starts_with('-')
-                          ? std::nullopt
-                          : survey_.ask({"diff", "--name-status", "-z", "-M", "--relative",
-                                         "--ignore-submodules", commit, "--"});
+  // A commit that a log names is untrusted. `git diff` would answer in one step, but it rewrites the index.
+  const auto committed =
+      commit.empty() || commit.starts_with('-')
+          ? std::nullopt
+          : survey_.ask({"diff-tree", "-r", "--name-status", "-z", "-M", "--relative", commit, "HEAD", "--"});
   Comparison comparison;
-  if (answer) {
-    for (const std::string& path : survey_.uncommitted().added) comparison.changed[path] = 'A';
-    for (const FileChange& change : parse_changes(*answer)) {
-      comparison.changed[change.path] = change.kind;
-      if (change.kind != 'R') continue;
-      comparison.changed[change.renamed_to] = 'A';
-      comparison.formerly[change.renamed_to] = change.path;
-    }
+  // What happened to a path first tells whether the commit had it.
+  const auto add = [&](const FileChange& change) {
+    comparison.changed.emplace(change.path, change.kind);
+    if (change.kind != 'R') return;
+    comparison.changed.emplace(change.renamed_to, 'A');
+    const auto earlier = comparison.formerly.find(change.path);
+    comparison.formerly[change.renamed_to] =
+        earlier == comparison.formerly.end() ? change.path : earlier->second;
+  };
+  if (committed) {
+    const Uncommitted& status = survey_.uncommitted();
+    for (const FileChange& change : parse_changes(*committed)) add(change);
+    for (const auto& [from, to] : status.renamed) add({.kind = 'R', .path = from, .renamed_to = to});
+    for (const std::string& path : status.deleted) add({.kind = 'D', .path = path});
+    for (const std::string& path : status.added) add({.kind = 'A', .path = path});
+    for (const std::string& path : status.present) add({.kind = 'M', .path = path});
   }
   return comparisons_[commit] = std::move(comparison);
 }

@@ -42,7 +42,11 @@ std::optional<std::string> CodeSearch::only_copy(const std::string& path,
                                                  const std::vector<std::string>& copies) {
   const auto shared_ending = [&](const std::string& copy) {
     if (anchors::base_name(copy) != anchors::base_name(path)) return std::ptrdiff_t{0};
-    return std::mismatch(path.rbegin(), path.rend(), copy.rbegin(), copy.rend()).first - path.rbegin();
+    std::ptrdiff_t count = 0;
+    while (count < std::ssize(path) && count < std::ssize(copy) &&
+           path.rbegin()[count] == copy.rbegin()[count])
+      ++count;
+    return count;
   };
   const auto best = std::ranges::max_element(copies, {}, shared_ending);
   if (best == copies.end() || std::ranges::count(copies, shared_ending(*best), shared_ending) > 1)
@@ -57,10 +61,11 @@ std::optional<std::string> CodeSearch::added_like(const std::string& deleted) {
   if (const auto known = likenesses_.find(deleted); known != likenesses_.end()) return known->second;
   std::vector<std::string> added;
   visit_kin(survey_.uncommitted().added, deleted, [&](const std::string& path) { added.push_back(path); });
-  if (added.size() > kMostComparedFiles)
+  if (added.size() > kMostComparedFiles) {
     std::erase_if(added, [&](const std::string& path) {
       return anchors::base_name(path) != anchors::base_name(deleted);
     });
+  }
   const auto old = added.empty() ? std::nullopt : survey_.blob("HEAD", deleted);
   std::vector<std::pair<int, std::string>> alike;
   if (old && old->size() >= kTellingFileBytes) {
@@ -141,7 +146,9 @@ std::optional<std::string> CodeSearch::find_file(const std::string& path, std::u
   // With no better claim, it was rewritten where it was last seen, unless git knows better.
   if (!heir.path && is_still_there && !last && names_of(path).size() == 1) heir.path = seen.path;
   seen.outcome = Sighting::Outcome::nowhere;
-  remember(key, path, heir.path ? sighting_of(*heir.path) : seen);
+  // A file that neither git nor we have ever seen here is not in the middle of a move.
+  const bool is_foreign = !heir.is_known_to_git && !was_seen && !survey_.uncommitted().head.empty();
+  remember(key, path, heir.path ? sighting_of(*heir.path) : seen, is_foreign);
   return heir.path;
 }
 

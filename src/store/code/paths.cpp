@@ -109,7 +109,7 @@ const Paths::Resolved& Paths::resolve(const std::string& relative) {
 }
 
 const std::string& Paths::fold_stored(std::string_view stored) {
-  std::string key(stored);
+  const std::string key(stored);
   if (const auto known = folded_.find(key); known != folded_.end()) return known->second;
   if (is_url(stored)) return folded_[key] = key;
   const std::string normal = normalize_path(trim(stored));

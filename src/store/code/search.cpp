@@ -70,9 +70,10 @@ void CodeSearch::sweep(const std::string& kin, const std::optional<Sighting>& la
   }
 }
 
-void CodeSearch::remember(const std::string& key, const std::string& from, Sighting sighting) {
+void CodeSearch::remember(const std::string& key, const std::string& from, Sighting sighting, bool settles) {
   sighting.from = from;
-  sighting.since = sighting.searched = platform::now();
+  sighting.searched = platform::now();
+  sighting.since = settles ? 0 : sighting.searched;
   sighting.epoch = epoch();
   const auto last = sightings_.find(key);
   if (last && last->outcome == sighting.outcome && last->path == sighting.path &&

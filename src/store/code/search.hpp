@@ -62,7 +62,8 @@ class CodeSearch {
   // Visits the files of the same kind as `kin` that the last search, if there was one, did not see.
   void sweep(const std::string& kin, const std::optional<Sighting>& last, const Visit& visit);
   void visit_kin(const std::vector<std::string>& files, const std::string& kin, const Visit& visit) const;
-  void remember(const std::string& key, const std::string& from, Sighting sighting);
+  // An outcome is settled once it has stood for a while, or at once if the caller says so.
+  void remember(const std::string& key, const std::string& from, Sighting sighting, bool settles = false);
   std::int64_t epoch();
 
   Paths& paths_;

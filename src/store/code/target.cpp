@@ -18,9 +18,10 @@ constexpr std::size_t kQuotedName = 80;
 
 std::string list_candidates(const Definitions& candidates) {
   std::vector<std::string> names;
-  for (std::size_t at = 0; at < std::min(candidates.size(), kMostCandidates); ++at)
+  for (std::size_t at = 0; at < std::min(candidates.size(), kMostCandidates); ++at) {
     names.push_back(
         fmt::format("#{}:{}", one_line(candidates[at]->symbol, kQuotedName), candidates[at]->lines.first));
+  }
   const std::size_t more = candidates.size() - names.size();
   return join(names, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
 }
@@ -88,9 +89,8 @@ void resolve_range(anchors::Spelling::Span span, const anchors::Source& source, 
       is_one ? fmt::format("Line {}", span.first) : fmt::format("The range {}-{}", span.first, span.last);
   target.is_refused = span.first == 0 || span.first > span.last || span.last > source.line_count();
   if (target.is_refused) {
-    const std::string_view fault = span.first > span.last
-                                       ? "is backwards"
-                                       : (span.first == 0 ? "starts before line 1" : "is past the end");
+    std::string_view fault = span.first == 0 ? "starts before line 1" : "is past the end";
+    if (span.first > span.last) fault = "is backwards";
     target.remark =
         fmt::format("{} {}: {} has {}.", range, fault, file, counted(source.line_count(), "line"));
   } else if (target.lines && source.squeezed(*target.lines).empty()) {
@@ -112,9 +112,10 @@ Target target_in(Tracker& tracker, const std::string& path, const anchors::Spell
   Target target{.path = path, .symbol = spelling.name};
   if (!spelling.names_code()) return target;
   const auto span = spelling.name.empty() ? spelling.span : std::nullopt;
-  if (span && span->first > 0 && span->first <= span->last && span->last <= anchors::kLargestSource)
+  if (span && span->first > 0 && span->first <= span->last && span->last <= anchors::kLargestSource) {
     target.lines = {.first = static_cast<std::uint32_t>(span->first),
                     .last = static_cast<std::uint32_t>(span->last)};
+  }
   const auto source = tracker.files().source(path);
   if (const std::string_view obstacle = source ? source->obstacle() : why_unread(tracker, path);
       !obstacle.empty()) {

@@ -13,6 +13,11 @@ constexpr Millis kSearchAllowance = 800;
 // A link's own file is still looked at when searches have used their time.
 constexpr Millis kOutlineAllowance = 1500;
 
+FileState state_by_hash(std::optional<std::uint64_t> now, std::uint64_t stored) {
+  if (!now) return FileState::not_checked;
+  return *now == stored ? FileState::fresh : FileState::changed;
+}
+
 }  // namespace
 
 std::string_view name_of(FileState state) {
@@ -32,26 +37,26 @@ Millis Tracker::start_clock() {
 
 void Tracker::stop_clock(Millis started) { spent_ += platform::steady_now() - started; }
 
-Whereabouts Tracker::follow_file(const Link& link) {
-  Whereabouts now{.path = link.path};
-  if (!link.hash) return now;
-  if (files_.is_absent(link.path)) {
-    const std::string& path = paths_.fold_stored(link.path);
-    if (!is_in_repository(path)) {
-      // With its folder gone too, it is likelier another machine's.
-      if (platform::is_folder(platform::parent_of(paths_.locate(path).value_or(""))))
-        now.state = FileState::missing;
-      return now;
-    }
-    const auto found =
-        files_.is_absent(path) ? in_time([&] { return search_.find_file(path, *link.hash); }) : path;
-    if (!found) return now;
-    if (!*found) return {.state = FileState::missing, .path = link.path};
-    now.path = **found;
+Whereabouts Tracker::follow_absent(const std::string& path, std::uint64_t hash) {
+  if (!is_in_repository(path)) {
+    // With its folder gone too, it is likelier another machine's.
+    const bool belongs_here = platform::is_folder(platform::parent_of(paths_.locate(path).value_or("")));
+    return {.state = belongs_here ? FileState::missing : FileState::not_checked};
   }
-  if (const auto hash = files_.hash(now.path))
-    now.state = hash == link.hash ? FileState::fresh : FileState::changed;
-  return now;
+  const auto found = in_time([&] { return search_.find_file(path, hash); });
+  if (!found) return {};
+  if (!*found) return {.state = FileState::missing};
+  return {.state = state_by_hash(files_.hash(**found), hash), .path = **found};
+}
+
+Whereabouts Tracker::follow_file(const Link& link) {
+  if (!link.hash) return {.path = link.path};
+  const std::string& path = files_.is_absent(link.path) ? paths_.fold_stored(link.path) : link.path;
+  if (!files_.is_absent(path))
+    return {.state = state_by_hash(files_.hash(path), *link.hash), .path = link.path};
+  const auto [known, is_new] = absent_.try_emplace({path, *link.hash});
+  if (is_new) known->second = follow_absent(path, *link.hash);
+  return {.state = known->second.state, .path = known->second.path.empty() ? link.path : known->second.path};
 }
 
 Tracker::Found Tracker::find_changed(const anchors::Anchor& anchor, const std::string& path,
@@ -149,6 +154,7 @@ void Tracker::rest() {
   files_.rest();
   paths_.rest();
   spent_ = 0;
+  absent_.clear();
   searched_.clear();
   comparisons_.clear();
 }

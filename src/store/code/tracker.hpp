@@ -49,8 +49,8 @@ class Tracker {
   // to the definition around it, so the identity may differ. What cannot be checked comes back as it was.
   std::optional<Link> retake(const Link& link);
 
-  // False only if no link with this path and symbol (for a range, its `in`, or "*" if that is unknown) would be followed to that file,
-  // or into that folder. It asks git nothing.
+  // False only if no link with this path and symbol (for a range, its `in`, or "*" if that is unknown) would
+  // be followed to that file, or into that folder. It asks git nothing.
   bool may_have_moved_to(std::string_view stored_path, std::string_view symbol, const std::string& folded);
 
   // Whether the link's code, whitespace aside and wherever it was, differs between that commit and the
@@ -94,6 +94,7 @@ class Tracker {
   void stop_clock(Millis started);
 
   Whereabouts follow_file(const Link& link);
+  Whereabouts follow_absent(const std::string& path, std::uint64_t hash);
   Found find(const anchors::Anchor& anchor, const Link& link);
   Found find_changed(const anchors::Anchor& anchor, const std::string& path,
                      std::optional<std::uint64_t> hash);
@@ -113,6 +114,7 @@ class Tracker {
   CodeSearch search_;
   // The rest lasts for one call.
   Millis spent_ = 0;
+  std::map<std::pair<std::string, std::uint64_t>, Whereabouts> absent_;
   std::map<std::string, Found> searched_;
   std::map<std::string, Comparison> comparisons_;
 };
