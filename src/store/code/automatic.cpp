@@ -107,6 +107,7 @@ class AutomaticLinker {
     if (names_.empty()) return;
     settle_names_in(own_files_);
     std::vector<std::string> tasks;
+    tasks.reserve(request_.task_links.size());
     for (const Link& link : request_.task_links) tasks.push_back(tracker_.paths().fold_stored(link.path));
     settle_names_in(tasks);
     if (!names_.empty()) settle_names_in(code_among(tracker_.survey().uncommitted().present));

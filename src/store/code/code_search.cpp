@@ -28,7 +28,8 @@ bool CodeSearch::has_seen_move(const std::string& from, const std::string& to) {
 }
 
 std::optional<Place> CodeSearch::check(const Anchor& anchor, const std::optional<Sighting>& sighting) {
-  const auto source = sighting && !sighting->path.empty() ? files_.source(sighting->path) : nullptr;
+  if (!sighting || sighting->path.empty()) return std::nullopt;
+  const auto source = files_.source(sighting->path);
   return source ? find_again(anchor, *source, sighting->symbol) : std::nullopt;
 }
 
@@ -70,7 +71,8 @@ std::optional<Place> CodeSearch::find_code(const Anchor& anchor, const std::stri
   auto last = sightings_.find(key);
   const Sighting seen = last.value_or(Sighting{});
   std::optional<Place> best = check(anchor, last);
-  if (best && seen.outcome == Outcome::sure && (is_alike(*best) || files_.hash(seen.path) == seen.hash)) return best;
+  if (best && seen.outcome == Outcome::sure && (is_alike(*best) || files_.hash(seen.path) == seen.hash))
+    return best;
   // Only a search that went everywhere, and whose finding still holds, spares us the files that it saw.
   if (seen.outcome != (best ? Outcome::likely : Outcome::nowhere)) last.reset();
   if (last && is_settled(*last)) return best;

@@ -36,7 +36,7 @@ void Sightings::catch_up() {
                        .symbol = std::string(row["symbol"].text()),
                        .hash = parse_hash(row["hash"].text()),
                        .sketch = anchors::parse_sketch(row["sketch"].text()),
-.since = number("since"),
+                       .since = number("since"),
                        .searched = number("searched"),
                        .epoch = number("epoch")};
   }
@@ -65,6 +65,7 @@ void Sightings::rest() {
   if (!std::exchange(is_dirty_, false)) return;
   if (sightings_.size() > kMostSightings) {
     std::vector<Millis> times;
+    times.reserve(sightings_.size());
     for (const auto& [key, sighting] : sightings_) times.push_back(sighting.searched);
     std::ranges::sort(times, std::greater{});
     std::erase_if(sightings_,
