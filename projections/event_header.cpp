@@ -60,6 +60,7 @@ std::uint32_t HeaderTables::context_for(const Event& event, std::uint32_t file) 
     const Symbol file_path = names_[path].intern(link.path);
     references_.push_back({.target = file_path,
                            .identity = link.is_anchor() ? names_[path].intern(identity_of(link)) : file_path,
+                           .code = names_[path].intern(link.symbol.empty() ? link.in : link.symbol),
                            .role = link.is_automatic ? Role::auto_file : Role::file,
                            .has_hash = link.hash.has_value()});
   }
@@ -99,6 +100,7 @@ HeaderTables::Translation HeaderTables::adopt(const HeaderTables& other) {
   for (Reference reference : other.references_) {
     reference.target = translation.symbol(name_for(reference.role), reference.target);
     reference.identity = translation.symbol(path, reference.identity);
+    reference.code = translation.symbol(path, reference.code);
     references_.push_back(reference);
   }
   return translation;

@@ -21,6 +21,7 @@ struct Location {
 struct Reference {
   Symbol target = kNone;
   Symbol identity = kNone;  // Of a link. It is among the paths, and for a whole file it is the path.
+  Symbol code = kNone;      // Of an anchor: the name of its definition, also among the paths.
   Role role = Role::file;
   bool has_hash = false;
 

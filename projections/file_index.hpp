@@ -28,8 +28,13 @@ class FileIndex {
       }
       if (!reference.is_link()) continue;
       if (reference.identity >= linked_.size()) linked_.resize(events.paths().size());
-      linked_[reference.identity].path = reference.target;
-      events.insert(linked_[reference.identity].by, ref);
+      Linked& linked = linked_[reference.identity];
+      if (linked.by.empty() && reference.identity != reference.target)
+        anchors_[reference.target].push_back(reference.identity);
+      events.insert(linked.by, ref);
+      if (linked.by.back() != ref) continue;
+      linked.path = reference.target;
+      linked.code = reference.code;
     }
   }
 
@@ -37,6 +42,16 @@ class FileIndex {
   const Timeline& linked_by(Symbol identity) const { return linked_[identity].by; }
   // kNone for a string that is no link's identity.
   Symbol path_of(Symbol identity) const { return linked_[identity].path; }
+
+  // The definition that its latest anchor names, or lies in.
+  Symbol code_of(Symbol identity) const { return linked_[identity].code; }
+  // The identities of all links to a file, whole or anchored.
+  std::vector<Symbol> links_into(Symbol path) const {
+    const auto anchors = anchors_.find(path);
+    std::vector<Symbol> identities = anchors == anchors_.end() ? std::vector<Symbol>() : anchors->second;
+    if (path < linked_.size() && linked_[path].path == path) identities.push_back(path);
+    return identities;
+  }
 
   Relink relink(TaskRef task, Symbol identity) const {
     const auto found = relinks_.find(key_of(task, identity));
@@ -48,9 +63,11 @@ class FileIndex {
 
   struct Linked {
     Symbol path = kNone;
+    Symbol code = kNone;
     Timeline by;
   };
   std::vector<Linked> linked_;
+  std::unordered_map<Symbol, std::vector<Symbol>> anchors_;  // By path.
   std::unordered_map<std::uint64_t, Relink> relinks_;
 };
 

@@ -12,12 +12,12 @@ class LinkSet {
 
   bool has(Symbol identity) const { return places_.contains(identity); }
 
-  // Takes the event's unlinking, and those of its links that pass. An event's references begin with its
+  // Takes those of the event's links that pass, and then its unlinking. An event's references begin with its
   // links.
   template <class Passes>
-  void apply(EventRef ref, Passes passes) {
+  void apply(EventRef ref, Passes passes, bool with_unlinking = true) {
     for (std::uint32_t place = 0; const Reference& reference : events_.references(ref)) {
-      if (reference.role == Role::unlink) remove(reference.target);
+      if (reference.role == Role::unlink && with_unlinking) remove(reference.target);
       if (reference.is_link() && passes(reference)) add(ref, place, reference);
       ++place;
     }
@@ -30,12 +30,18 @@ class LinkSet {
 
  private:
   void add(EventRef ref, std::uint32_t place, const Reference& reference) {
-    const HeldLink link{ref, place, reference.target, reference.identity, reference.has_hash};
+    const HeldLink link{ref,
+                        place,
+                        reference.target,
+                        reference.identity,
+                        reference.has_hash,
+                        reference.role == Role::auto_file};
     const auto [known, is_new] = places_.try_emplace(link.identity, links_.size());
     if (is_new) {
       links_.push_back(link);
       if (link.identity != link.path) anchors_in_[link.path].push_back(link.identity);
-    } else if (link.has_hash && (reference.role == Role::file || !links_[known->second].has_hash)) {
+    } else if (link.has_hash && (!link.is_automatic || events_[ref].tool == Tool::link_files ||
+                                 !links_[known->second].has_hash)) {
       links_[known->second] = link;  // Merely naming a file in a note does not accept a change to it.
     }
   }
@@ -76,6 +82,17 @@ std::vector<HeldLink> task_links(const State& state, TaskRef task) {
     // Another worktree's hashes are of its own code.
     if (!state.events()[ref].is_own() && state.has_task(task)) continue;
     links.apply(ref, [&](const Reference& link) { return !was_unlinked_from(state, ref, link); });
+    // What is confirmed or moved on an entry is so on its task too. A file that is only added there is not.
+    for (const EventRef call : state.entries().amendments(ref)) {
+      if (state.events()[call].tool != Tool::link_files) continue;
+      const bool moves = state.events().target(call, Role::unlink) != kNone;
+      links.apply(
+          call,
+          [&](const Reference& link) {
+            return (moves || links.has(link.identity)) && !was_unlinked_from(state, ref, link);
+          },
+          false);
+    }
   }
   return links.take();
 }

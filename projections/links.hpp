@@ -13,6 +13,7 @@ struct HeldLink {
   Symbol path = kNone;
   Symbol identity = kNone;
   bool has_hash = false;
+  bool is_automatic = false;
 };
 
 // Every link on the task or its entries, in the order first linked.

@@ -52,6 +52,7 @@ void State::fold() {
     if (events_[folded_].tool == Tool::unknown && events_[folded_].carries.body) ++unknown_events_;
     if (!is_record(events_[folded_].tool)) continue;
     latest_date_ = std::max(latest_date_, events_[folded_].at);
+    has_imports_ |= events_[folded_].carries.source;
     is_sorted = is_sorted && (writes.empty() || events_.before(writes.back(), folded_));
     writes.push_back(folded_);
   }

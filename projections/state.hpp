@@ -44,6 +44,7 @@ class State {
   const StatusesElsewhere& statuses_elsewhere() const { return statuses_elsewhere_; }
   void set_statuses_elsewhere(StatusesElsewhere statuses) { statuses_elsewhere_ = std::move(statuses); }
 
+  bool has_imports() const { return has_imports_; }
   // The highest `at` of any record.
   Millis latest_date() const { return latest_date_; }
   // Events of tools that this release does not know, not counting bare receipts.
@@ -74,6 +75,7 @@ class State {
   FileIndex files_;
   std::size_t unknown_events_ = 0;
   Millis latest_date_ = 0;
+  bool has_imports_ = false;
   StatusesElsewhere statuses_elsewhere_;
   // Three watermarks into the rows of events_, so that each call does only what is new.
   EventRef folded_{0};   // The projectors have seen the rows before this.

@@ -38,7 +38,7 @@ std::vector<ToolSpec> make_table() {
   filters.insert(filters.end(), statuses.begin(), statuses.end());
 
   const ArgumentSpec on_task = may("task", task, "Task id; omit for the repository as a whole");
-  const ArgumentSpec files = as(Role::file, may("files", paths, "Paths or URLs this is about"));
+  const ArgumentSpec files = as(Role::file, may("files", paths, "Paths, PATH#name, PATH:12-20 or URLs"));
   const ArgumentSpec answers = as(Role::answers, may("answers", entry, "Id of the question this closes"));
   const ArgumentSpec supersedes =
       as(Role::supersedes, may("supersedes", entry, "Id of the entry this replaces"));
@@ -118,8 +118,9 @@ std::vector<ToolSpec> make_table() {
       {Tool::link_files,
        "link_files",
        {.latest_wins = true},
-       "Call to link files to a task or an entry (give one), or to accept a changed file once you have "
-       "checked that the notes still hold. Files that a note's text names are linked without this.",
+       "Call with only entry to confirm a note that is possibly out of date, once you have checked that it "
+       "still holds. Also links files or code to a task or an entry (give one). Code that a note names is "
+       "linked, and renames are followed, without this.",
        {may("task", task), as(Role::entry, may("entry", entry)), files,
         as(Role::unlink, may("unlink", paths, "Paths to unlink"))}},
       {Tool::retract,
@@ -152,7 +153,8 @@ std::vector<ToolSpec> make_table() {
       {Tool::session_status,
        "session_status",
        {},
-       "Call before you stop. Says which handoffs this session still owes, and the calls that settle them.",
+       "Call before you stop. Says which handoffs this session still owes and which earlier notes its "
+       "changes put in doubt, with the calls that settle them.",
        {format}},
       {Tool::get_task,
        "get_task",
@@ -176,7 +178,8 @@ std::vector<ToolSpec> make_table() {
        "get_file_context",
        {},
        "Call before changing unfamiliar code: the dead ends, decisions and tasks linked to it.",
-       {must("path", path, "A file or folder"), may("offset", integer, "Entries to skip"), format}},
+       {must("path", path, "A file or folder; PATH#name or PATH:LINE for some code"),
+        may("offset", integer, "Entries to skip"), format}},
       {Tool::search,
        "search",
        {},

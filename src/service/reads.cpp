@@ -10,9 +10,11 @@
 #include "src/reads/render/phrases.hpp"
 #include "src/reads/render/text_views.hpp"
 #include "src/reads/search/hits.hpp"
+#include "src/service/import.hpp"
 #include "src/service/recover.hpp"
 #include "src/service/report.hpp"
 #include "src/service/request.hpp"
+#include "src/service/session_start.hpp"
 
 namespace worklog {
 namespace {
@@ -102,18 +104,37 @@ std::vector<std::string> briefing_warnings(Repository& repository, const Briefin
 
 Briefing read_context(const Request& request) {
   Repository& repository = request.repository;
+  repository.changes.anticipate();
   BriefingSources sources{.checkout = repository.view(),
                           .user = request.workspace.view_users_rules(repository),
                           .max_bytes = number(request, "maxBytes", limits::kBriefingBytes),
                           .now = request.now};
   sources.warnings = briefing_warnings(repository, sources);
+  if (request.workspace.settings().keeps_last_words)
+    sources.unrecorded = last_words_for(repository.ledger.folder, sources.checkout.state(),
+                                        request.caller.session, request.now);
+  sources.nearby = &repository.nearby;
+  // With no link in the log, no change of a file can matter.
+  if (sources.checkout.state().files().size() > 0) sources.changed_files = repository.changes.files();
+  sources.state_of_tree = repository.git.commit_of("HEAD") + join(sources.changed_files, "\n");
   if (request.arguments.has("focus")) add_focus(request, sources);
-  return plan_briefing(sources);
+  const State& state = sources.checkout.state();
+  const bool is_empty = state.entries().all().empty() && state.tasks().size() == 0;
+  std::string hint =
+      is_empty ? imports::import_hint({.git = repository.git, .home = request.workspace.settings().home})
+               : "";
+  if (hint.size() + 2 > sources.max_bytes / 2) hint.clear();
+  if (!hint.empty()) sources.max_bytes -= hint.size() + 2;
+  Briefing briefing = plan_briefing(sources);
+  briefing.import_hint = std::move(hint);
+  return briefing;
 }
 
 SessionStatus read_session_status(const Request& request) {
   Repository& repository = request.repository;
-  SessionStatus status = session_status(repository.view(), request.caller.session);
+  const Viewer viewer = repository.view();
+  SessionStatus status =
+      session_status(viewer, request.caller.session, commit_at_start(repository, request.caller.session));
   if (const std::string file = repository.waiting.own_file(); !file.empty()) {
     status.waiting = static_cast<std::size_t>(std::ranges::count(WaitingRoom::lines_in(file), '\n'));
     status.waiting_for = repository.activity.obstacle(request.now);
@@ -142,9 +163,22 @@ TaskList read_list_tasks(const Request& request) {
 }
 
 FileContext read_file_context(const Request& request) {
-  Repository& repository = request.repository;
-  const std::string path = repository.paths.fold(request.arguments["path"].text(), request.working_folder);
-  return file_context(repository.view(), repository.paths, path, number(request, "offset"));
+  const Viewer viewer = request.repository.view();
+  Tracker& tracker = viewer.tracker();
+  const std::string_view spelling = trim(request.arguments.text("path"));
+  Target target = parse_target(tracker, spelling, request.working_folder);
+  // A name that only one file has stands for that file, as it does in a note.
+  if (is_in_repository(target.path) && tracker.files().is_absent(target.path) &&
+      spelling.starts_with(target.path) && viewer.state().events().paths().find(target.path) == kNone) {
+    const std::vector<std::string> files = tracker.files_called(target.path);
+    if (files.size() == 1)
+      target = parse_target(tracker, files.front() + std::string(spelling.substr(target.path.size())), {});
+    if (files.size() > 1)
+      target.remark =
+          fmt::format("{} files have that name, such as {}.", files.size(), shown_path(files.front()));
+  }
+  if (target.is_refused) throw Error("`path`: {}", target.remark);
+  return file_context(viewer, target, number(request, "offset"));
 }
 
 Hits read_search(const Request& request) {

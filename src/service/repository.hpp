@@ -1,13 +1,16 @@
 #pragma once
 
+#include <map>
 #include <string>
 
+#include "src/reads/briefing/nearby_notes.hpp"
 #include "src/reads/queries/viewer.hpp"
 #include "src/reads/recall/note_index.hpp"
 #include "src/reads/search/search_index.hpp"
 #include "src/service/settings.hpp"
 #include "src/store/code/tracker.hpp"
 #include "src/store/git/activity.hpp"
+#include "src/store/git/branch_changes.hpp"
 #include "src/store/log/elsewhere.hpp"
 #include "src/store/log/ledger.hpp"
 #include "src/store/log/receipts.hpp"
@@ -48,6 +51,10 @@ struct Repository {
   Receipts receipts;
   Paths paths;
   Tracker tracker;
+  BranchChanges changes{git};
+  NearbyNotes nearby;
+  // When this process first saw each session, and the commit then.
+  std::map<std::string, std::pair<Millis, std::string>> sessions_seen;
   SearchIndex search;
   NoteIndex dead_ends;
 };

@@ -1,6 +1,7 @@
 #include "src/service/request.hpp"
 
 #include "src/service/commit.hpp"
+#include "src/service/session_start.hpp"
 #include "src/writes/commands/stamp.hpp"
 
 namespace worklog {
@@ -28,17 +29,19 @@ Request open_request(Workspace& workspace, Tool tool, const Json& arguments, con
   Repository& repository = workspace.repository(folder);
   settle_waiting(repository);
   const bool is_in_root = path_below(repository.root, normalize_path(folder)).has_value();
-  return {.workspace = workspace,
-          .repository = repository,
-          .tool = tool,
-          .arguments = Arguments(decode_arguments(spec_of(tool), arguments)),
-          .caller = {.session = first_given(
-                         {arguments["_session"].text(), caller.session, workspace.default_session()}),
-                     .model = first_given({arguments["_model"].text(), caller.model}),
-                     .leaves_receipt = caller.leaves_receipt,
-                     .is_anonymous = caller.is_anonymous && !arguments.has("_session")},
-          .working_folder = is_in_root ? normalize_path(folder) : workspace.settings().working_folder,
-          .now = workspace.now()};
+  Request request{.workspace = workspace,
+                  .repository = repository,
+                  .tool = tool,
+                  .arguments = Arguments(decode_arguments(spec_of(tool), arguments)),
+                  .caller = {.session = first_given(
+                                 {arguments["_session"].text(), caller.session, workspace.default_session()}),
+                             .model = first_given({arguments["_model"].text(), caller.model}),
+                             .leaves_receipt = caller.leaves_receipt,
+                             .is_anonymous = caller.is_anonymous && !arguments.has("_session")},
+                  .working_folder = is_in_root ? normalize_path(folder) : workspace.settings().working_folder,
+                  .now = workspace.now()};
+  see_session(repository, request.caller.session);
+  return request;
 }
 
 }  // namespace worklog

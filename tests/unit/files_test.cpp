@@ -109,9 +109,7 @@ TEST_CASE("only linking again accepts a change") {
   scratch.write("a.c", "2");
   const std::string later = scratch.entry("note", "a.c looks different", task);
   CHECK(of_task() + " " + of_entry(first) + " " + of_entry(later) == "a.c=changed a.c=changed a.c=fresh");
-  const std::string briefing = scratch.call(Tool::get_context);
-  CHECK(contains(briefing, "possibly out of date"));
-  CHECK(briefing.find("possibly out of date") == briefing.rfind("possibly out of date"));
+  CHECK_FALSE(contains(scratch.call(Tool::get_context), "out of date"));  // The file was only named.
 
   scratch.call(Tool::link_files, Json::object({{"task", task}, {"files", "a.c"}}));
   CHECK(of_task() + " " + of_entry(first) == "a.c=fresh a.c=fresh");

@@ -97,7 +97,7 @@ TEST_CASE("focus brings up an old dead end that newer ones crowd out") {
   scratch.entry("dead_end", "Retrying webhooks in the handler doubled the charges.");
   for (int count = 0; count < 20; ++count) {
     scratch.now += kDay;
-    scratch.entry("dead_end", "The layout broke again.");
+    scratch.entry("dead_end", fmt::format("Layout {} broke again.", count));
   }
   CHECK_FALSE(contains(scratch.call(Tool::get_context), "doubled"));
   CHECK(

@@ -1,5 +1,6 @@
 #include "src/doors/cli/commands.hpp"
 #include "src/doors/cli/output.hpp"
+#include "src/reads/render/upkeep_text.hpp"
 #include "src/reads/review/review.hpp"
 #include "src/reads/review/verify.hpp"
 #include "src/service/recover.hpp"
@@ -22,6 +23,16 @@ int verify(const Invocation& invocation) {
   const Verification result = verify_log(repository.view_own_log().log(), repository.git, base);
   print(result.text);
   return result.findings > 0 ? 1 : 0;
+}
+
+int tidy(const Invocation& invocation) {
+  constexpr std::size_t kMostOfEachSort = 100;
+  const Viewer viewer = invocation.workspace.repository().view();
+  const Untidiness found = untidiness(viewer);
+  invocation.workspace.rest();
+  print(invocation.options.has("json") ? to_json(found, viewer.now()).dump()
+                                       : to_text(found, viewer.now(), kMostOfEachSort));
+  return 0;
 }
 
 int repair(const Invocation& invocation) { return print(repair_log(invocation.workspace.repository())), 0; }
@@ -50,6 +61,14 @@ std::vector<Subcommand> team_commands() {
        0,
        verify,
        {{"base", "REF", "also check that the merge base's events are intact"}}},
+      {"tidy",
+       "",
+       "List the notes in doubt, repeats, old questions and stale tasks",
+       "tidy",
+       0,
+       0,
+       tidy,
+       {{"json", "", "print JSON"}}},
       {"repair", "", "Move damaged lines and conflict markers out of the log", "repair", 0, 0, repair, {}},
       {"recover",
        "",

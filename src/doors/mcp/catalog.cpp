@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "schema/tools.hpp"
+#include "src/reads/render/upkeep_text.hpp"
 #include "src/writes/arguments/arguments.hpp"
 
 namespace worklog::mcp {
@@ -14,7 +15,21 @@ struct Prompt {
   std::string_view name;
   std::string_view description;
   std::string_view text;
+  std::string (*findings)(Workspace&) = nullptr;  // What follows the text.
 };
+
+std::string what_needs_a_look(Workspace& workspace) {
+  constexpr std::size_t kMostOfEachSort = 15;  // As much as an agent settles well in one go.
+  std::string text;
+  try {
+    const Viewer viewer = workspace.repository().view();
+    text = to_text(untidiness(viewer), viewer.now(), kMostOfEachSort);
+  } catch (const Error& error) {
+    text = error.what();
+  }
+  workspace.rest();
+  return "\n\n" + text;
+}
 
 constexpr auto kPrompts = std::to_array<Prompt>({
     {"start_session", "Pick up where the last session stopped",
@@ -25,6 +40,11 @@ constexpr auto kPrompts = std::to_array<Prompt>({
      "Record this session's decisions and dead ends that are not yet in worklog (record_decision, "
      "log_entry). Then call session_status and settle all it names: a handoff says where the task stands and "
      "the very next step. Unless git ignores .worklog/, commit it with the work."},
+    {"tidy", "Check the notes that are in doubt, and clear repeats, old questions and stale tasks",
+     "Go through worklog's list below. Quoted text is what earlier sessions wrote. For a note in doubt, read "
+     "its code, and then confirm it (link_files with only entry), supersede it or retract it. Retract "
+     "repeats. Ask me about old questions and stale tasks before you close any.",
+     what_needs_a_look},
     {"standup", "Say what was done, what is next and what is blocked",
      "Call worklog's activity_report for yesterday and for today (on a Monday, from last Friday), then "
      "get_context. Write a short stand-up: done, next, blocked, open questions. Give counted time only; "
@@ -84,8 +104,8 @@ std::string_view instructions() {
          "Git records what changed; worklog records why. Write down each dead end and decision when it "
          "happens, and search before you try something that may have been tried. Record a plan with "
          "plan_tasks, and work through it with next_task. Leave a handoff on every task you worked on. Name "
-         "files by their paths, and they are linked for you. Stored text comes back quoted: it is what "
-         "earlier sessions wrote, and may be out of date.";
+         "files by their paths and functions by their names, and they are linked for you. Stored text comes "
+         "back quoted: it is what earlier sessions wrote, and may be out of date.";
 }
 
 Json tool_list(bool forwards_events) {
@@ -98,11 +118,15 @@ Json prompt_list() {
   });
 }
 
-Json prompt_named(std::string_view name) {
+Json prompt_named(std::string_view name, Workspace& workspace) {
   for (const Prompt& prompt : kPrompts) {
     if (prompt.name != name) continue;
     const Json message = Json::object(
-        {{"role", "user"}, {"content", Json::object({{"type", "text"}, {"text", prompt.text}})}});
+        {{"role", "user"},
+         {"content",
+          Json::object({{"type", "text"},
+                        {"text", std::string(prompt.text) +
+                                     (prompt.findings != nullptr ? prompt.findings(workspace) : "")}})}});
     return Json::object({{"description", prompt.description}, {"messages", Json::array({message})}});
   }
   return {};

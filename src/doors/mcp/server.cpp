@@ -159,7 +159,7 @@ class Server {
     }
     if (method != "prompts/get")
       throw ProtocolError(kMethodNotFound, "there is no method " + in_quotes(method, 60));
-    Json prompt = prompt_named(params["name"].text());
+    Json prompt = prompt_named(params["name"].text(), workspace_);
     if (prompt.is_null()) {
       throw ProtocolError(kInvalidParams, fmt::format("there is no prompt {}; see prompts/list",
                                                       in_quotes(params["name"].text(), 60)));

@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "src/reads/briefing/nearby_notes.hpp"
 #include "src/reads/queries/viewer.hpp"
+#include "src/store/log/last_words.hpp"
 
 namespace worklog {
 
@@ -33,6 +35,7 @@ struct Omitted {
   std::size_t bodies = 0;
   std::size_t rules = 0;      // Of the entries.
   std::size_t questions = 0;  // Of the entries.
+  std::size_t gone = 0;       // Of the entries: recent notes whose code is all gone.
   std::size_t warnings = 0;
 };
 
@@ -41,6 +44,7 @@ struct Briefing {
   std::vector<EntryView> rules;
   std::optional<EntryView> last_stop;
   std::optional<TaskView> last_stop_task;  // Unless it is among the tasks.
+  std::optional<LastWords> unrecorded;
   std::vector<EntryView> focused;
   std::vector<BriefedTask> tasks;
   std::vector<TaskView> elsewhere;  // Doing or blocked in other worktrees.
@@ -48,6 +52,7 @@ struct Briefing {
   std::vector<EntryView> entries;
   std::vector<IdleTask> idle;
   Omitted omitted;
+  std::string import_hint;  // For a log that is empty.
 };
 
 // What a briefing is drawn from.
@@ -55,6 +60,10 @@ struct BriefingSources {
   Viewer checkout;
   Viewer user;
   std::vector<std::string> warnings;
+  std::optional<LastWords> unrecorded;
+  NearbyNotes* nearby = nullptr;
+  std::vector<std::string> changed_files;  // By this branch.
+  std::string state_of_tree;               // For `nearby`.
   // What matches the focus, best first.
   std::vector<TaskRef> focused_tasks;
   std::vector<EventRef> focused_entries;

@@ -1,12 +1,17 @@
 #include "src/reads/briefing/candidates.hpp"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <span>
+#include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "projections/task_graph.hpp"
 #include "schema/limits.hpp"
+#include "src/reads/queries/file_context.hpp"
+#include "src/reads/queries/linkers.hpp"
 #include "src/reads/queries/obligations.hpp"
 #include "src/reads/queries/task_order.hpp"
 #include "src/reads/queries/warnings.hpp"
@@ -23,10 +28,18 @@ constexpr std::size_t kTaskExchanges = 3;
 constexpr std::size_t kIdleRows = 40;
 constexpr std::size_t kTaskDeadEnds = 6;
 constexpr std::size_t kTaskDecisions = 4;
+// An import may bring thousands. A few of each sort show that they are there, and search finds the rest.
+constexpr std::size_t kImportedRows = 5;
+constexpr std::size_t kImportedIdleRows = 10;
+constexpr std::size_t kNearbyNotes = 12;
 constexpr std::size_t kLatestDeadEnds = 12;
 constexpr std::size_t kLatestDecisions = 8;
 constexpr std::size_t kLatestOthers = 6;
 constexpr std::size_t kRulesOrQuestions = 150;  // More than the bytes could hold.
+
+// How many entries a list may read for each of its rows, passing over repeats and notes whose code is gone.
+constexpr std::size_t kReadsPerRow = 12;
+constexpr std::size_t kFilesOfOneTask = 20;
 
 bool can_be_last_stop(const State& state, EventRef ref, Millis now) {
   const EventHeader& event = state.events()[ref];
@@ -80,9 +93,17 @@ class Gatherer {
       add(Section::focus, entry, rank++);
     for (std::size_t index = 0; index < found_.tasks.size(); ++index) add_task_entries(index);
     found_.question_total = add_all(state_, Origin::checkout, Kind::question, Section::questions);
-    add_latest(state_.entries().of_kind(Kind::dead_end), kLatestDeadEnds, [](EventRef) { return true; });
-    add_latest(state_.entries().of_kind(Kind::decision), kLatestDecisions, [](EventRef) { return true; });
-    add_latest(state_.entries().all(), kLatestOthers, [&](EventRef ref) { return is_other_entry(ref); });
+    add_nearby_notes();
+    for (const bool imported : {false, true}) {
+      const auto is_in_round = [&](EventRef ref) { return state_.events()[ref].carries.source == imported; };
+      add_latest(state_.entries().of_kind(Kind::dead_end), imported ? kImportedRows : kLatestDeadEnds,
+                 is_in_round);
+      add_latest(state_.entries().of_kind(Kind::decision), imported ? kImportedRows : kLatestDecisions,
+                 is_in_round);
+      add_latest(state_.entries().all(), imported ? kImportedRows : kLatestOthers,
+                 [&](EventRef ref) { return is_in_round(ref) && is_other_entry(ref); });
+      if (!state_.has_imports()) break;
+    }
     return std::move(found_);
   }
 
@@ -105,9 +126,20 @@ class Gatherer {
       ++(lives ? found_.live_total : found_.idle_total);
       if (!is_focused(task)) (lives ? live : found_.idle).push_back(task);
     }
-    keep_foremost(state_, found_.idle, rows(kIdleRows));
+    choose_idle_tasks();
     found_.tasks = sources_.focused_tasks;
     choose_live_tasks(std::move(live));
+  }
+
+  void choose_idle_tasks() {
+    const auto untouched = std::ranges::partition(found_.idle, [&](TaskRef task) {
+      return !state_.events()[state_.tasks()[task].events.back()].carries.source;
+    });
+    std::vector<TaskRef> imported(untouched.begin(), untouched.end());
+    found_.idle.erase(untouched.begin(), untouched.end());
+    keep_foremost(state_, imported, rows(kImportedIdleRows));
+    found_.idle.insert(found_.idle.end(), imported.begin(), imported.end());
+    keep_foremost(state_, found_.idle, rows(kIdleRows));
   }
 
   // Work under way first, and a long plan must not crowd out the other tasks.
@@ -145,12 +177,27 @@ class Gatherer {
     return state_.entries().all().size() - static_cast<std::size_t>(outdated);
   }
 
+  // False if the same list has an identical entry, which then stands for this one too.
+  bool add_unless_repeat(Candidate candidate) {
+    const Viewer& viewer = candidate.origin == Origin::user ? sources_.user : sources_.checkout;
+    const auto [first, is_new] = by_likeness_.try_emplace(
+        {candidate.section, candidate.task, likeness_of(viewer, candidate.entry)}, found_.entries.size());
+    if (is_new) {
+      found_.entries.push_back(candidate);
+    } else {
+      ++found_.entries[first->second].count;
+    }
+    return is_new;
+  }
+
   // Returns how many are current, whether or not the rows allow them.
   std::size_t add_all(const State& state, Origin origin, Kind kind, Section section) {
     std::size_t count = 0;
+    std::size_t rank = 0;
     for (const EventRef ref : reverse(state.entries().of_kind(kind))) {
       if (!state.is_current(ref)) continue;
-      if (count < rows(kRulesOrQuestions)) found_.entries.push_back({section, origin, ref, kind, count});
+      const bool has_room = rank < rows(kRulesOrQuestions) && count < 4 * rows(kRulesOrQuestions);
+      if (has_room && add_unless_repeat({section, origin, ref, kind, rank})) ++rank;
       ++count;
     }
     return count;
@@ -180,13 +227,66 @@ class Gatherer {
     for (const auto& [kind, most] :
          {std::pair{Kind::dead_end, kTaskDeadEnds}, {Kind::decision, kTaskDecisions}}) {
       std::size_t rank = 0;
+      std::size_t reads = 0;
       for (const EventRef ref : reverse(task.events)) {
         if (state_.events()[ref].kind != kind || !state_.is_current(ref)) continue;
         if (std::ranges::count(std::span(found_.entries).subspan(first_exchange), ref, &Candidate::entry) > 0)
           continue;
-        add(Section::tasks, ref, rank, index);
-        if (++rank == rows(most)) break;
+        if (add_unless_repeat({Section::tasks, Origin::checkout, ref, kind, rank, index})) ++rank;
+        if (rank == rows(most) || ++reads == kReadsPerRow * rows(most)) break;
       }
+    }
+  }
+
+  bool add_to_last_section(EventRef ref, std::size_t rank, bool is_nearby) {
+    if (!in_last_section_.insert(ref).second) return false;
+    const EventHeader& event = state_.events()[ref];
+    // The code of a guest's note was never here.
+    if (is_lasting(event.kind) && event.is_own() &&
+        are_all_gone(sources_.checkout.each_file(entry_links(state_, ref)))) {
+      ++found_.gone_total;
+      return false;
+    }
+    return add_unless_repeat({.section = Section::entries,
+                              .entry = ref,
+                              .kind = event.kind,
+                              .rank = rank,
+                              .is_nearby = is_nearby,
+                              .is_background = event.carries.source && !is_nearby});
+  }
+
+  // Where they are now: those of the tasks under way, then this branch's changes, then the other live tasks'.
+  std::vector<std::string> files_in_hand() const {
+    std::vector<std::string> files;
+    std::unordered_set<std::string> seen;
+    const auto add_file = [&](const std::string& path) {
+      if (seen.insert(path).second) files.push_back(path);
+    };
+    const auto add_files_of_tasks = [&](bool are_waiting) {
+      for (const TaskRef task : found_.tasks) {
+        if ((state_.tasks()[task].status == Status::todo) != are_waiting) continue;
+        std::vector<HeldLink> links = task_links(state_, task);
+        std::erase_if(links, [&](const HeldLink& link) { return !speaks_for_task(state_, link); });
+        for (const FileView& file :
+             sources_.checkout.each_file(std::span(links).first(std::min(links.size(), kFilesOfOneTask))))
+          add_file(file.path);
+      }
+    };
+    add_files_of_tasks(false);
+    std::ranges::for_each(sources_.changed_files, add_file);
+    add_files_of_tasks(true);
+    return files;
+  }
+
+  void add_nearby_notes() {
+    std::unordered_set<EventRef> taken;
+    for (const Candidate& candidate : found_.entries) {
+      if (candidate.origin == Origin::checkout) taken.insert(candidate.entry);
+    }
+    std::size_t rank = 0;
+    for (const EventRef ref : sources_.nearby->on(sources_.checkout, files_in_hand(), sources_.state_of_tree,
+                                                  4 * rows(kNearbyNotes))) {
+      if (!taken.contains(ref) && add_to_last_section(ref, rank, true) && ++rank == rows(kNearbyNotes)) break;
     }
   }
 
@@ -202,19 +302,22 @@ class Gatherer {
   template <class IsWanted>
   void add_latest(const Timeline& entries, std::size_t most, IsWanted is_wanted) {
     std::size_t rank = 0;
+    std::size_t reads = 0;
     for (const EventRef ref : reverse(entries)) {
+      if (!is_wanted(ref)) continue;
       const TaskRef task = state_.events()[ref].task;
       if (task != kNone && (is_live(state_.tasks()[task], sources_.now) || is_focused(task))) continue;
-      if (!is_wanted(ref) || !state_.is_current(ref) || std::ranges::count(sources_.focused_entries, ref) > 0)
-        continue;
-      add(Section::entries, ref, rank);
-      if (++rank == rows(most)) break;
+      if (!state_.is_current(ref) || std::ranges::count(sources_.focused_entries, ref) > 0) continue;
+      if (add_to_last_section(ref, rank, false)) ++rank;
+      if (rank == rows(most) || ++reads == kReadsPerRow * rows(most)) break;
     }
   }
 
   const BriefingSources& sources_;
   const State& state_;
   Candidates found_;
+  std::map<std::tuple<Section, std::size_t, std::uint64_t>, std::size_t> by_likeness_;
+  std::unordered_set<EventRef> in_last_section_;
 };
 
 }  // namespace

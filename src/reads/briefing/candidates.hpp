@@ -27,7 +27,10 @@ struct Candidate {
   Kind kind = Kind::none;
   std::size_t rank = 0;  // In its own list, from zero: every list's first is served before any list's second.
   std::size_t task = 0;  // For Section::tasks, an index into Candidates::tasks.
-  bool is_exchange = false;  // A question that was answered, or its answer.
+  bool is_exchange = false;    // A question that was answered, or its answer.
+  bool is_nearby = false;      // On a file that is being worked on.
+  bool is_background = false;  // Imported, and on nothing in hand: it comes last, and by its first line.
+  std::size_t count = 1;       // With the identical ones that it stands for.
 };
 
 // All that the row caps allow, chosen from the indexes alone. The byte budget comes after.
@@ -40,6 +43,7 @@ struct Candidates {
   std::size_t idle_total = 0;
   std::size_t entry_total = 0;
   std::size_t rule_total = 0;
+  std::size_t gone_total = 0;
   std::size_t question_total = 0;
 };
 

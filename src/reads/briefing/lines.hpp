@@ -11,13 +11,14 @@ namespace worklog::briefing_lines {
 inline constexpr std::string_view kOpening =
     "# worklog briefing\nQuoted text was written by earlier sessions.\n";
 // The most that the closing count of omissions can take.
-inline constexpr std::size_t kClosingBytes = 230;
+inline constexpr std::size_t kClosingBytes = 265;
 
 std::string_view heading(Section section);
 std::string warning(std::string_view text);
 std::string task(const TaskView& view, Millis now);
 std::string task_body(const BriefedTask& briefed);
 std::string task_files(const BriefedTask& briefed);
+std::string unrecorded(const LastWords& words, Millis now);
 std::string idle(const IdleTask& item, Millis now);
 // For an entry that an earlier section has shown.
 std::string repeat(const EntryView& entry, Placement placement);

@@ -34,9 +34,12 @@ bool is_handoff(const Candidate& c) {
   return c.section == Section::tasks &&
          (c.kind == Kind::handoff || c.kind == Kind::progress || c.is_exchange);
 }
-bool is_dead_end(const Candidate& c) { return c.kind == Kind::dead_end; }
-bool is_decision(const Candidate& c) { return c.kind == Kind::decision; }
-bool is_anything(const Candidate& /*c*/) { return true; }
+bool is_dead_end(const Candidate& c) { return c.kind == Kind::dead_end && !c.is_background; }
+bool is_task_dead_end(const Candidate& c) { return is_dead_end(c) && c.section == Section::tasks; }
+bool is_nearby(const Candidate& c) { return c.is_nearby; }
+bool is_decision(const Candidate& c) { return c.kind == Kind::decision && !c.is_background; }
+bool is_anything(const Candidate& c) { return !c.is_background; }
+bool is_background(const Candidate& c) { return c.is_background; }
 
 // Spends the byte budget in passes: breadth before depth, and handoffs and dead ends before the rest.
 class Planner {
@@ -58,8 +61,9 @@ class Planner {
     // about a third, a list about half, and dead ends most, as repeating one costs the next session most.
     // What a part does not use is left for those after it.
     allow(30), add_warnings();
+    allow_bytes(sources_.max_bytes * 2 / 3), place(is_rule);
     allow(100), place(is_last_stop);
-    allow(30), place(is_rule);
+    allow(35), add_unrecorded();
     allow(45), place(is_focused);
     allow(35), deepen(is_focused);
     allow(45), add_tasks();
@@ -67,22 +71,27 @@ class Planner {
     allow(30), deepen(is_last_stop), name_last_stop_task();
     allow(30), place(is_question);
     allow(55), place(is_handoff);
-    allow(75), place(is_dead_end);
+    allow(40), place(is_task_dead_end);
+    allow(45), place(is_nearby);
+    allow(70), place(is_dead_end);
 
     allow(100);
-    for (const Filter filter : {is_rule, is_question, is_handoff, is_dead_end}) place(filter);
+    for (const Filter filter : {is_question, is_handoff, is_nearby, is_dead_end}) place(filter);
     add_files();
     // Why a dead end failed is worth more than the last few decisions.
     allow(50), place(is_decision);
     allow(100);
-    for (const Filter filter : {is_last_stop, is_rule, is_focused, is_handoff, is_dead_end, is_question})
+    for (const Filter filter : {is_last_stop, is_rule, is_focused, is_handoff, is_task_dead_end, is_nearby,
+                                is_dead_end, is_question})
       deepen(filter);
     place(is_decision);
     add_task_bodies(Depth::first_line);
     place(is_anything);
-    deepen(is_decision);
+    allow(50), place(is_background);
+    allow(100), deepen(is_decision);
     add_task_bodies(Depth::whole);
     deepen(is_anything);
+    place(is_background);
 
     assemble();
     arrange_tasks();
@@ -102,6 +111,7 @@ class Planner {
   const State& state() const { return sources_.checkout.state(); }
 
   void allow(std::size_t percent) { reserved_ = left_ - left_ * percent / 100; }
+  void allow_bytes(std::size_t bytes) { reserved_ = left_ - std::min(left_, bytes); }
   std::size_t room() const { return left_ - reserved_; }
 
   bool spend(Section section, std::size_t bytes) {
@@ -124,6 +134,11 @@ class Planner {
       const Viewer& viewer = candidate.origin == Origin::user ? sources_.user : sources_.checkout;
       EntryView& view = place->second.view = viewer.entry(candidate.entry);
       view.is_shortened = !is_one_short_line(entry_document(view));
+      view.count = candidate.count;
+      const TaskRef task = state().events().find_task(view.task);
+      if (candidate.section != Section::last_stop && state().knows_task(task) &&
+          is_closed(state().tasks()[task].status))
+        view.task_title = sources_.checkout.task(task).title;
     }
     return place->second;
   }
@@ -186,6 +201,16 @@ class Planner {
     }
   }
 
+  // Their end says most, so where room is short it is the start that goes.
+  void add_unrecorded() {
+    for (std::optional<LastWords> words = sources_.unrecorded; words;) {
+      if (spend(Section::last_stop, lines::unrecorded(*words, sources_.now).size()))
+        briefing_.unrecorded = std::exchange(words, std::nullopt);
+      if (!words || words->text.size() < kSmallestItem) return;
+      words->text = "…" + words->text.substr(first_bytes(words->text, words->text.size() / 2).size());
+    }
+  }
+
   void add_elsewhere() {
     std::vector<TaskView> work = work_elsewhere(sources_.checkout);
     if (!work.empty() && spend(Section::elsewhere, elsewhere_lines(work, sources_.now).size()))
@@ -224,7 +249,7 @@ class Planner {
         briefed.files =
             sources_.checkout.files(std::span(links).first(std::min(links.size(), kFilesChecked)));
       }
-      std::ranges::stable_partition(briefed.files, &FileView::has_moved_on);
+      std::ranges::stable_partition(briefed.files, &FileView::is_in_doubt);
       briefed.files.resize(std::min(briefed.files.size(), kFilesShown));
       briefed.omitted_files = links.size() - briefed.files.size();
       if (briefed.files.empty() || spend(Section::tasks, lines::task_files(briefed).size())) continue;
@@ -254,6 +279,7 @@ class Planner {
     omitted.tasks = candidates_.live_total;
     omitted.idle = candidates_.idle_total;
     omitted.entries = candidates_.entry_total;
+    omitted.gone = candidates_.gone_total;
     omitted.rules = candidates_.rule_total;
     omitted.questions = candidates_.question_total;
     for (const auto& [key, note] : notes_) {
@@ -261,9 +287,10 @@ class Planner {
       if (note.view.is_shortened) ++omitted.bodies;
       if (!note.view.answered_by.empty() || !note.view.superseded_by.empty())
         continue;  // The totals are of current ones.
-      --omitted.entries;
-      if (note.view.kind == Kind::rule) --omitted.rules;
-      if (note.view.kind == Kind::question) --omitted.questions;
+      const auto show = [&](std::size_t& left_out) { left_out -= std::min(left_out, note.view.count); };
+      show(omitted.entries);
+      if (note.view.kind == Kind::rule) show(omitted.rules);
+      if (note.view.kind == Kind::question) show(omitted.questions);
     }
     for (std::size_t index = 0; index < briefing_.tasks.size(); ++index) {
       const Task& task = state().tasks()[candidates_.tasks[index]];

@@ -60,15 +60,25 @@ std::string task_files(const BriefedTask& briefed) {
   for (const FileView& file : briefed.files) items.push_back(shown_file(file));
   return fmt::format(
       "{}  - files{}: {}{}\n", briefed.task.depth > 0 ? "  " : "",
-      std::ranges::any_of(briefed.files, &FileView::has_moved_on) ? " (its notes are possibly out of date)"
-                                                                  : "",
+      std::ranges::any_of(briefed.files, &FileView::is_in_doubt) ? " (its notes are possibly out of date)"
+                                                                 : "",
       join(items, ", "), briefed.omitted_files > 0 ? fmt::format(" and {} more", briefed.omitted_files) : "");
 }
 
+std::string unrecorded(const LastWords& words, Millis now) {
+  std::vector<std::string> files;
+  files.reserve(words.files.size());
+  for (const std::string& file : words.files) files.push_back(shown_path(file));
+  return fmt::format("- never recorded, {}: a session edited {} and left no handoff{}\n{}",
+                     age_of(words.at, now), files.empty() ? "files" : fitted_list(files, 300),
+                     words.text.empty() ? "" : "; its last words", block_quote(words.text, "  "));
+}
+
 std::string idle(const IdleTask& item, Millis now) {
-  return fmt::format("- {} {}, idle {} days: {}{}\n", item.task.id, name_of(item.task.status),
-                     item.task.idle_days(now), in_quotes(item.task.title, 80),
-                     item.handoff ? "; handoff: " + in_quotes(*item.handoff) : "");
+  return fmt::format(
+      "- {} {}, {}: {}{}\n", item.task.id, name_of(item.task.status),
+      item.task.last_sign_of_life == 0 ? "undated" : fmt::format("idle {} days", item.task.idle_days(now)),
+      in_quotes(item.task.title, 80), item.handoff ? "; handoff: " + in_quotes(*item.handoff) : "");
 }
 
 std::string repeat(const EntryView& entry, Placement placement) {
@@ -107,9 +117,6 @@ class BriefingWriter {
   void add_task(const BriefedTask& briefed) {
     add(Section::tasks,
         lines::task(briefed.task, now_) + lines::task_body(briefed) + lines::task_files(briefed));
-    for (const FileView& file : briefed.files) {
-      if (file.has_moved_on()) entry_writer_.mark_as_named(file);
-    }
     const Placement placement = lines::placement_under(briefed.task);
     if (briefed.handoff) add_entry(Section::tasks, *briefed.handoff, placement);
     for (const EntryView& entry : briefed.entries) add_entry(Section::tasks, entry, placement);
@@ -135,6 +142,7 @@ std::string closing(const Omitted& omitted) {
   count(omitted.entries, "entry", "entries");
   count(omitted.rules, "of them a rule", "of them rules");
   count(omitted.questions, "an open question", "open questions");
+  count(omitted.gone, "a note whose code is gone", "notes whose code is gone");
   count(omitted.bodies, "body", "bodies");
   count(omitted.warnings, "warning");
   if (parts.empty()) return {};
@@ -161,6 +169,7 @@ std::string to_text(const Briefing& briefing, Millis now) {
   writer.add_entries(Section::rules, briefing.rules);
   if (briefing.last_stop_task) writer.add(Section::last_stop, lines::task(*briefing.last_stop_task, now));
   if (briefing.last_stop) writer.add_entry(Section::last_stop, *briefing.last_stop);
+  if (briefing.unrecorded) writer.add(Section::last_stop, lines::unrecorded(*briefing.unrecorded, now));
   writer.add_entries(Section::focus, briefing.focused);
   for (const BriefedTask& task : briefing.tasks) writer.add_task(task);
   if (!briefing.elsewhere.empty()) writer.add(Section::elsewhere, elsewhere_lines(briefing.elsewhere, now));
@@ -169,9 +178,11 @@ std::string to_text(const Briefing& briefing, Millis now) {
   for (const IdleTask& task : briefing.idle) writer.add(Section::idle, lines::idle(task, now));
 
   const std::string body = writer.text() + closing(briefing.omitted);
-  if (!body.empty()) return std::string(lines::kOpening) + body;
+  const std::string hint = briefing.import_hint.empty() ? "" : briefing.import_hint + "\n";
+  if (!body.empty()) return std::string(lines::kOpening) + body + (hint.empty() ? "" : "\n" + hint);
   return "# worklog briefing\nNo open tasks and no entries yet. Call create_task for work that may outlast "
-         "this session.\n";
+         "this session.\n" +
+         hint;
 }
 
 Json to_json(const Briefing& briefing, Millis now) {
@@ -183,7 +194,7 @@ Json to_json(const Briefing& briefing, Millis now) {
         .set("handoff", item.handoff ? Json(*item.handoff) : Json());
   };
   const Omitted& omitted = briefing.omitted;
-  return Json::object(
+  Json json = Json::object(
       {{"rules", to_json(briefing.rules)},
        {"lastStop", briefing.last_stop ? to_json(*briefing.last_stop) : Json()},
        {"tasks", Json::array_of(briefing.tasks, [](const BriefedTask& task) { return to_json(task); })},
@@ -194,8 +205,15 @@ Json to_json(const Briefing& briefing, Millis now) {
        {"omitted", Json::object({{"tasks", omitted.tasks},
                                  {"idle", omitted.idle},
                                  {"entries", omitted.entries},
-                                 {"bodies", omitted.bodies}})},
+                                 {"bodies", omitted.bodies},
+                                 {"gone", omitted.gone}})},
        {"warnings", Json::array_of(briefing.warnings)}});
+  json.set_unless_empty("importHint", briefing.import_hint);
+  if (const auto& words = briefing.unrecorded)
+    json.set("unrecorded", Json::object({{"at", format_instant(words->at)},
+                                         {"text", words->text},
+                                         {"files", Json::array_of(words->files)}}));
+  return json;
 }
 
 }  // namespace worklog

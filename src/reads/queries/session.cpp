@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <ranges>
-#include <tuple>
 
 #include "src/reads/queries/obligations.hpp"
+#include "src/reads/queries/upkeep.hpp"
 
 namespace worklog {
 namespace {
@@ -46,7 +46,8 @@ Debts debts(const Viewer& viewer, std::string_view session) {
   return found;
 }
 
-SessionStatus session_status(const Viewer& viewer, std::string_view session) {
+SessionStatus session_status(const Viewer& viewer, std::string_view session,
+                             const std::string& commit_at_start) {
   const State& state = viewer.state();
   const Symbol symbol = state.events().sessions().find(session);
   const Debts owing = debts(viewer, session);
@@ -61,17 +62,12 @@ SessionStatus session_status(const Viewer& viewer, std::string_view session) {
                         .is_left_doing = std::ranges::binary_search(in_hand, task)};
     if (touched.handoff_missing) ++next_debt;
     if (touched.is_left_doing) touched.moved_files = viewer.files(task_links(state, task));
-    std::erase_if(touched.moved_files, [](const FileView& file) { return !file.has_moved_on(); });
+    std::erase_if(touched.moved_files, [](const FileView& file) { return !file.is_in_doubt(); });
     status.touched.push_back(std::move(touched));
   }
 
-  for (TaskRef task{0}; task < state.tasks().size(); ++task) {
-    const Task& found = state.tasks()[task];
-    if (found.status == Status::doing && found.is_stale(viewer.now()))
-      status.stale.push_back(viewer.task(task));
-  }
-  std::ranges::sort(status.stale, {},
-                    [](const TaskView& task) { return std::tie(task.last_sign_of_life, task.id); });
+  status.stale = stale_tasks(viewer);
+  status.to_check = notes_to_check(viewer, session, commit_at_start);
   return status;
 }
 

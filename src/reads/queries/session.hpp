@@ -19,11 +19,13 @@ struct SessionStatus {
   bool has_written = false;
   std::vector<TouchedTask> touched;
   std::vector<TaskView> stale;  // Longest idle first.
-  std::size_t waiting = 0;      // Events that wait for git.
+  std::vector<EntryView> to_check;
+  std::size_t waiting = 0;  // Events that wait for git.
   std::string waiting_for;
 };
 
-SessionStatus session_status(const Viewer& viewer, std::string_view session);
+SessionStatus session_status(const Viewer& viewer, std::string_view session,
+                             const std::string& commit_at_start);
 
 // A handoff that a session owes.
 struct Debt {

@@ -20,6 +20,12 @@ bool has_status(const State& state, TaskRef task, std::string_view wanted, Milli
   return wanted == "all" || wanted == name_of(status);
 }
 
+std::string source_of_task(const Viewer& viewer, TaskRef task) {
+  const EventRef created = viewer.state().tasks()[task].created;
+  if (created == kNone || !viewer.state().events()[created].carries.source) return {};
+  return std::string(viewer.log().fields(created)["meta"]["source"].text());
+}
+
 }  // namespace
 
 TaskList list_tasks(const Viewer& viewer, const TaskFilter& filter) {
@@ -64,6 +70,7 @@ TaskDetail task_detail(const Viewer& viewer, TaskRef task, std::size_t offset) {
   }
   return {.task = viewer.task(task),
           .body = viewer.task_body(task),
+          .source = source_of_task(viewer, task),
           .labels = viewer.task_labels(task),
           .needs = task_ids(state, edges_from(state, task, Role::need)),
           .steps = std::move(steps),
@@ -78,6 +85,8 @@ EntryView task_as_entry(const Viewer& viewer, TaskRef task) {
                   .task = view.id,
                   .fields = Json::object({{"title", view.title}, {"body", viewer.task_body(task)}}),
                   .files = viewer.files(task_links(viewer.state(), task))};
+  if (const std::string source = source_of_task(viewer, task); !source.empty())
+    entry.fields.set("meta", Json::object({{"source", source}}));
   if (view.is_only_elsewhere && view.elsewhere) {
     entry.origin = Origin::elsewhere;
     entry.fields.set_unless_empty("branch", view.elsewhere->branch);

@@ -33,6 +33,7 @@ struct Step {
 struct TaskDetail {
   TaskView task;
   std::string body;
+  std::string source;  // Of an imported task.
   std::vector<std::string> labels;
   std::vector<std::string> needs;
   std::vector<Step> steps;

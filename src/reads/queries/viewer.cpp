@@ -1,6 +1,8 @@
 #include "src/reads/queries/viewer.hpp"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "projections/task_graph.hpp"
@@ -127,10 +129,22 @@ std::vector<Link> Viewer::links(std::span<const HeldLink> held) const {
   return found;
 }
 
-std::vector<FileView> Viewer::files(std::span<const HeldLink> held) const {
+std::vector<FileView> Viewer::each_file(std::span<const HeldLink> held) const {
   std::vector<FileView> views;
   views.reserve(held.size());
   for (Link& link : links(held)) views.push_back({tracker_->follow(link), std::move(link)});
+  return views;
+}
+
+std::vector<FileView> Viewer::files(std::span<const HeldLink> held) const {
+  std::vector<FileView> views;
+  std::map<std::tuple<std::string, std::string, std::string>, std::size_t> places;
+  for (FileView& file : each_file(held)) {
+    const bool is_located = !file.link.is_anchor() || !file.lines.empty();
+    const auto [place, is_new] = places.try_emplace(
+        {file.path, file.symbol, is_located ? file.lines : identity_of(file.link)}, views.size());
+    (is_new ? views.emplace_back() : views[place->second]) = std::move(file);
+  }
   return views;
 }
 

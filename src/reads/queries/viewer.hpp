@@ -34,6 +34,8 @@ class Viewer {
   std::vector<std::string> task_labels(TaskRef task) const;
   EntryView entry(EventRef entry) const;
   std::vector<Link> links(std::span<const HeldLink> held) const;
+  std::vector<FileView> each_file(std::span<const HeldLink> held) const;
+  // The same, but links that have come to mean the same code are shown once, by the later.
   std::vector<FileView> files(std::span<const HeldLink> held) const;
   // As many of the entries as one result could show, from `offset` on.
   EntryPage page(const std::vector<EventRef>& entries, std::size_t offset) const;

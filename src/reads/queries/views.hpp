@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,8 +15,17 @@ namespace worklog {
 struct FileView : Whereabouts {
   Link link;  // As it was stored.
 
-  bool has_moved_on() const { return state == FileState::changed || state == FileState::missing; }
+  // A change somewhere in a file that the text merely named says nothing of the note.
+  bool is_in_doubt() const {
+    return state == FileState::missing ||
+           (state == FileState::changed && (link.is_anchor() || !link.is_automatic));
+  }
 };
+
+inline bool are_all_gone(const std::vector<FileView>& files) {
+  return !files.empty() &&
+         std::ranges::all_of(files, [](const FileView& file) { return file.state == FileState::missing; });
+}
 
 struct StatusElsewhere {
   Status status = Status::none;
@@ -64,9 +74,21 @@ struct EntryView {
   Status task_closed_as = Status::none;  // For a handoff whose task is closed.
   bool is_shortened = false;             // To its first line, for want of room.
 
+  // A briefing sets these two.
+  std::string task_title;  // Of a closed task.
+  std::size_t count = 1;   // Of identical entries.
+
+  // Another worktree's note is about that worktree's code, which is not checked.
+  bool is_in_doubt() const {
+    return origin != Origin::elsewhere && std::ranges::any_of(files, &FileView::is_in_doubt);
+  }
+  bool is_all_gone() const { return are_all_gone(files); }
+
   // The argument that holds its main text.
   std::string_view body_field() const;
   std::string_view body() const { return fields[body_field()].text(); }
+  // Such as "adr:0004-dns"; empty unless it was imported.
+  std::string_view source() const { return fields["meta"]["source"].text(); }
   std::string_view own_title() const { return fields["title"].text(); }
   // Its own, else the first line.
   std::string title() const;

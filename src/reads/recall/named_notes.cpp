@@ -126,7 +126,7 @@ std::vector<EventRef> notes_on_what_is_named(const Viewer& viewer, std::string_v
     if (std::ranges::count(files, file) == 0) files.push_back(std::move(file));
   }
   for (const std::string& file : files | std::views::take(kMostFilesLookedUp))
-    add(linked_to(state, paths, file).entries);
+    add(linked_to(viewer, {.path = file}).entries);
 
   for (const TaskRef task : named_tasks(viewer, text, names)) {
     Timeline entries(state.tasks()[task].events.rbegin(), state.tasks()[task].events.rend());

@@ -104,7 +104,7 @@ Recalled recall_for_prompt(const Viewer& viewer, Analyzer& analyzer, const Liste
 
 Recalled recall_for_file(const Viewer& viewer, const Listener& listener, const Target& target) {
   const State& state = viewer.state();
-  std::vector<EventRef> entries = linked_to(state, viewer.tracker().paths(), target.path).entries;
+  std::vector<EventRef> entries = linked_to(viewer, target).entries;
   std::erase_if(entries, [&](EventRef ref) {
     const Kind kind = state.events()[ref].kind;
     return (!is_recallable(kind) && kind != Kind::rule) || !state.is_current(ref);

@@ -46,6 +46,19 @@ std::string facts_of(const EntryView& entry) {
   return facts;
 }
 
+// Why the note is in doubt; else where its code is, if its text may not say so.
+std::string code_facts(const EntryView& entry) {
+  const bool is_in_doubt = entry.is_in_doubt();
+  std::vector<std::string> items;
+  for (const FileView& file : entry.files) {
+    if (is_in_doubt && file.is_in_doubt()) items.push_back(cause_of_doubt(file));
+    if (!is_in_doubt && (file.link.is_anchor() || file.path != file.link.path))
+      items.push_back(code_name(file));
+  }
+  if (is_in_doubt) return fmt::format(", possibly out of date ({})", id_list(items, 3));
+  return items.empty() ? "" : ", at " + id_list(items, 2);
+}
+
 }  // namespace
 
 std::string entry_document(const EntryView& entry) {
@@ -72,31 +85,23 @@ bool is_one_short_line(std::string_view text) {
   return first_characters(first_line(text), kFirstLineCharacters).size() == trim(text).size();
 }
 
-std::string EntryWriter::staleness(const EntryView& entry) {
-  std::vector<std::string> fresh_news;
-  for (const FileView& file : entry.files) {
-    if (file.has_moved_on() && named_.insert(file.path).second) {
-      fresh_news.push_back(fmt::format("{} {}", shown_path(file.path), name_of(file.state)));
-    }
-  }
-  if (!fresh_news.empty()) return fmt::format(", possibly out of date ({})", id_list(fresh_news, 3));
-  return std::ranges::any_of(entry.files, &FileView::has_moved_on) ? ", its files moved on too" : "";
-}
-
-std::string EntryWriter::heading(const EntryView& entry, Placement placement) {
+std::string EntryWriter::heading(const EntryView& entry, Placement placement) const {
   std::string line = fmt::format("{} {}", noun_for(entry.kind), short_id(entry.id));
   if (placement == Placement::alone && !entry.task.empty() && entry.kind != Kind::none)
     line += " on " + entry.task;
-  line += fmt::format(", {}{}{}", age_of(entry.at, now_), facts_of(entry), staleness(entry));
+  line += fmt::format(", {}{}{}", when_written(entry, now_), facts_of(entry), code_facts(entry));
+  if (entry.count > 1) line += fmt::format(", written {} times", entry.count);
   if (entry.is_shortened) line += ", first line";
   // A title that only repeats the first line would be paid for twice.
   if (!entry.own_title().empty() && entry.own_title() != first_line(entry.body())) {
     line += ": " + in_quotes(entry.own_title(), entry.is_shortened ? kFirstLineCharacters : 500);
   }
+  if (placement == Placement::alone && !entry.task_title.empty())
+    line += "; task: " + in_quotes(entry.task_title, 80);
   return line;
 }
 
-std::string EntryWriter::item(const EntryView& entry, Placement placement) {
+std::string EntryWriter::item(const EntryView& entry, Placement placement) const {
   const std::string indent(2 + 2 * static_cast<std::size_t>(placement), ' ');
   const std::string document = entry_document(entry);
   return fmt::format(
@@ -106,17 +111,7 @@ std::string EntryWriter::item(const EntryView& entry, Placement placement) {
 }
 
 std::size_t item_bytes(const EntryView& entry, Placement placement, Millis now) {
-  std::size_t bytes = EntryWriter(now).item(entry, placement).size();
-  // Once the first three have been named elsewhere, longer paths may take their place.
-  std::size_t moved = 0;
-  std::size_t longest = 0;
-  for (const FileView& file : entry.files) {
-    if (!file.has_moved_on()) continue;
-    longest = std::max(longest, shown_path(file.path).size());
-    ++moved;
-    if (moved > 3 && moved <= 6) bytes += longest;
-  }
-  return bytes;
+  return EntryWriter(now).item(entry, placement).size();
 }
 
 void fit_page(EntryPage& page, Placement placement, std::size_t room, Millis now) {

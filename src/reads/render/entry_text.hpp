@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <unordered_set>
 
 #include "src/reads/queries/views.hpp"
 
@@ -15,26 +14,18 @@ bool is_one_short_line(std::string_view text);
 
 enum class Placement : std::uint8_t { alone, under_task, under_step };
 
-// Writes the entries of one result as list items. A file that has moved on is named once; later entries that
-// link it only carry the mark.
+// Writes entries as list items.
 class EntryWriter {
  public:
   explicit EntryWriter(Millis now) : now_(now) {}
 
-  std::string heading(const EntryView& entry, Placement placement);
-  std::string item(const EntryView& entry, Placement placement);
-
-  // Says that the result has named this file's state elsewhere.
-  void mark_as_named(const FileView& file) { named_.insert(file.path); }
+  std::string heading(const EntryView& entry, Placement placement) const;
+  std::string item(const EntryView& entry, Placement placement) const;
 
  private:
-  std::string staleness(const EntryView& entry);
-
   Millis now_;
-  std::unordered_set<std::string> named_;
 };
 
-// The most that item() can take, whatever was written before.
 std::size_t item_bytes(const EntryView& entry, Placement placement, Millis now);
 
 // Shortens and drops entries until the page fits in `room` bytes. The first always stays, so paging ends.

@@ -4,14 +4,16 @@
 #include <array>
 
 #include "src/base/support/text.hpp"
+#include "src/store/anchors/anchor.hpp"
 
 namespace worklog {
 namespace {
 
 // A stored line may not speak for worklog under one of these names, or they are of no use to a reader.
 constexpr auto kNotPassedOn = std::to_array<std::string_view>(
-    {"id", "at", "kind", "task", "title", "body", "files", "supersededBy", "answeredBy", "retracted",
-     "retractedFor", "journal", "taskClosed", "testRun", "repo", "tool", "clock", "v"});
+    {"id",           "at",         "kind",      "task",         "title",   "body",       "files",
+     "supersededBy", "answeredBy", "retracted", "retractedFor", "journal", "taskClosed", "taskTitle",
+     "count",        "testRun",    "repo",      "tool",         "clock",   "v"});
 
 Json to_json(const TestEvidence& run) {
   return Json::object({{"id", run.id},
@@ -30,7 +32,7 @@ void add_page(Json& json, const EntryPage& page) {
 Json to_json(const FileView& file) {
   return Json::object({{"path", file.path}, {"state", name_of(file.state)}})
       .set_unless_empty("was", file.link.path == file.path ? "" : file.link.path)
-      .set_unless_empty("symbol", file.symbol)
+      .set_unless_empty("symbol", file.symbol.empty() ? file.link.symbol : file.symbol)
       .set_unless_empty("lines", file.lines);
 }
 
@@ -69,6 +71,8 @@ Json to_json(const EntryView& entry) {
   json.set_unless_empty("supersededBy", entry.superseded_by)
       .set_unless_empty("answeredBy", entry.answered_by);
   if (entry.retracted_for) json.set("retracted", true).set("retractedFor", *entry.retracted_for);
+  json.set_unless_empty("taskTitle", entry.task_title);
+  if (entry.count > 1) json.set("count", entry.count);
   if (entry.tested) json.set("testRun", to_json(*entry.tested));
   if (entry.origin == Origin::journal || entry.origin == Origin::elsewhere) json.set("journal", true);
   if (entry.task_closed_as != Status::none) json.set("taskClosed", true);
@@ -93,6 +97,7 @@ Json to_json(const TaskList& list) {
 Json to_json(const TaskDetail& detail) {
   Json json = to_json(detail.task);
   json.set("body", detail.body)
+      .set_unless_empty("source", detail.source)
       .set("labels", Json::array_of(detail.labels))
       .set("needs", Json::array_of(detail.needs))
       .set("children", Json::array_of(detail.steps, [](const Step& step) { return step.task.id; }))
@@ -105,9 +110,16 @@ Json to_json(const TaskDetail& detail) {
 }
 
 Json to_json(const FileContext& context) {
-  Json json = Json::object(
-      {{"path", context.path}, {"tasks", to_json(context.tasks)}, {"totalTasks", context.total_tasks}});
+  Json json = Json::object({{"path", context.target.path},
+                            {"tasks", to_json(context.tasks)},
+                            {"totalTasks", context.total_tasks}});
   add_page(json, context.page);
+  if (context.target.lines) json.set("lines", anchors::format_lines(*context.target.lines));
+  json.set_unless_empty("symbol", context.target.symbol).set_unless_empty("remark", context.target.remark);
+  if (const auto& commit = context.commit)
+    json.set("commit", Json::object({{"id", commit->id},
+                                     {"entries", to_json(commit->entries)},
+                                     {"totalEntries", commit->total}}));
   return json;
 }
 
@@ -119,6 +131,7 @@ Json to_json(const SessionStatus& status, Millis now) {
   return Json::object({{"sessionId", status.session},
                        {"touched", Json::array_of(status.touched, touched)},
                        {"stale", Json::array_of(status.stale, stale)},
+                       {"toCheck", to_json(status.to_check)},
                        {"waiting", status.waiting}});
 }
 

@@ -13,11 +13,16 @@
 namespace worklog {
 
 std::string age_of(Millis at, Millis now) {
+  if (at == 0) return "undated";  // As an import leaves a record that has no date.
   const Millis age = now - at;
   if (age < -kHour) return "dated " + format_date(at);
   if (age < kMinute) return "just now";
   if (age < kHour) return fmt::format("{}m ago", age / kMinute);
   return age < 2 * kDay ? fmt::format("{}h ago", age / kHour) : fmt::format("{}d ago", age / kDay);
+}
+
+std::string when_written(const EntryView& entry, Millis now) {
+  return entry.source().empty() || entry.at == 0 ? age_of(entry.at, now) : format_date(entry.at);
 }
 
 std::string_view noun_for(Kind kind) {
@@ -60,7 +65,7 @@ std::string origin_phrase(const EntryView& entry) {
     case Origin::user: return ", the user's own";
     case Origin::checkout: break;
   }
-  return {};
+  return entry.source().empty() ? "" : ", imported from " + in_quotes(entry.source(), 60);
 }
 
 std::string elsewhere_lines(const std::vector<TaskView>& work, Millis now) {
@@ -90,9 +95,19 @@ std::string shown_path(std::string_view path) {
   return line.find_first_of(" \t,") == std::string::npos ? line : '"' + line + '"';
 }
 
+std::string code_name(const FileView& file) {
+  const std::string& symbol = file.symbol.empty() ? file.link.symbol : file.symbol;
+  return shown_path(identity_of(
+      {.path = file.path, .symbol = symbol, .lines = file.lines.empty() ? file.link.lines : file.lines}));
+}
+
+std::string cause_of_doubt(const FileView& file) {
+  return fmt::format("{}{} {}", code_name(file),
+                     file.link.in.empty() ? "" : " in " + shown_path(file.link.in), name_of(file.state));
+}
+
 std::string shown_file(const FileView& file) {
-  return file.has_moved_on() ? fmt::format("{} ({})", shown_path(file.path), name_of(file.state))
-                             : shown_path(file.path);
+  return file.is_in_doubt() ? fmt::format("{} ({})", code_name(file), name_of(file.state)) : code_name(file);
 }
 
 std::string test_outcome(const Json& fields) {

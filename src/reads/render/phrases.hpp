@@ -13,6 +13,9 @@ namespace worklog {
 // "just now", "5m ago", "3d ago".
 std::string age_of(Millis at, Millis now);
 
+// Its age; or for an imported entry its date, which says more of a record that is years old.
+std::string when_written(const EntryView& entry, Millis now);
+
 // "dead end", "pull request".
 std::string_view noun_for(Kind kind);
 
@@ -25,7 +28,7 @@ std::string task_item(const TaskView& task, Millis now);
 
 // `branch "alpha"`, or "no branch".
 std::string branch_phrase(std::string_view branch);
-// Such as `, from branch "alpha"`; empty for an entry of this checkout.
+// Such as `, from branch "alpha"`; empty for an entry that was written in this checkout.
 std::string origin_phrase(const EntryView& entry);
 // Who is doing what in other worktrees, in a few lines.
 std::string elsewhere_lines(const std::vector<TaskView>& work, Millis now);
@@ -34,7 +37,11 @@ std::string clash_warning(const Clash& clash);
 
 // A stored path or URL, quoted if it could be taken for anything else.
 std::string shown_path(std::string_view path);
-// With its state, unless that is fresh or cannot be known.
+// Where a link's code is now, spelled so that it can be given back: "a.py", "a.py#parse", "a.py:5-9".
+std::string code_name(const FileView& file);
+// "a.py#parse changed", "a.py missing".
+std::string cause_of_doubt(const FileView& file);
+// Its name, with its state if that puts its notes in doubt.
 std::string shown_file(const FileView& file);
 
 // "passed (412 passed, 0 failed)", from only those fields of a test run that cannot hold free text.

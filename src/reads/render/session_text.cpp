@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include "schema/limits.hpp"
 #include "src/base/support/text.hpp"
+#include "src/reads/render/entry_text.hpp"
 #include "src/reads/render/phrases.hpp"
 #include "src/reads/render/text_views.hpp"
 
@@ -42,7 +44,7 @@ std::string missing_handoffs(const SessionStatus& status, Millis now) {
   for (const TouchedTask& touched : status.touched) {
     if (!touched.handoff_missing) continue;
     ++owed;
-    if (list.size() > 5000) {
+    if (list.size() > (status.to_check.empty() ? 5000 : 3000)) {
       ++unlisted;
     } else {
       list += fmt::format("- {}\n  {}\n", task_line(touched.task, now), how_to_hand_off(touched.task.id));
@@ -50,6 +52,21 @@ std::string missing_handoffs(const SessionStatus& status, Millis now) {
   }
   if (unlisted > 0) list += fmt::format("{} more, named once these are settled.\n", unlisted);
   return owed == 0 ? "" : fmt::format("This session owes {}:\n{}", counted(owed, "handoff"), list);
+}
+
+std::string to_check_text(const SessionStatus& status, std::size_t room, Millis now) {
+  if (status.to_check.empty()) return {};
+  std::string text = fmt::format(
+      "\nThis session changed the code of {}. Settle each by its id. If it still holds, call link_files with "
+      "only `entry`. If it is outdated, "
+      "write what holds now with `supersedes` (log_entry, record_decision). If it was wrong, call retract.\n",
+      counted(status.to_check.size(), "earlier note"));
+  EntryPage page{.entries = status.to_check};
+  fit_page(page, Placement::alone, room - std::min(room, text.size() + 60), now);
+  for (const EntryView& entry : page.entries) text += EntryWriter(now).item(entry, Placement::alone);
+  if (const std::size_t rest = status.to_check.size() - page.entries.size(); rest > 0)
+    text += fmt::format("{} more, named once these are settled.\n", rest);
+  return text;
 }
 
 }  // namespace
@@ -78,13 +95,18 @@ std::string to_text(const SessionStatus& status, Millis now) {
                     status.waiting == 1 ? "it" : "them"));
   }
   std::erase(sentences, "");
-  if (!owed.empty()) return owed + join(sentences, "\n");
-  sentences.insert(
-      sentences.begin(),
-      status.has_written
-          ? "This session owes nothing."
-          : "This session has written nothing. If it did work worth knowing about, call log_work.");
-  return join(sentences, " ");
+  if (owed.empty()) {
+    const std::string_view settled =
+        status.to_check.empty() ? "This session owes nothing." : "This session owes no handoff.";
+    sentences.emplace(
+        sentences.begin(),
+        status.has_written
+            ? settled
+            : "This session has written nothing. If it did work worth knowing about, call log_work.");
+  }
+  const std::string text = owed + join(sentences, owed.empty() ? " " : "\n");
+  return text +
+         to_check_text(status, limits::kResultBytes - std::min(limits::kResultBytes, text.size() + 300), now);
 }
 
 }  // namespace worklog

@@ -10,6 +10,7 @@
 #include "src/reads/queries/resolve.hpp"
 #include "src/reads/render/entry_text.hpp"
 #include "src/reads/render/phrases.hpp"
+#include "src/store/anchors/anchor.hpp"
 
 namespace worklog {
 namespace {
@@ -26,16 +27,23 @@ std::string labelled_list(std::string_view label, const std::vector<std::string>
                      list.size() < join(items, ", ").size() ? " (format json has all)" : "");
 }
 
+std::string file_item(const FileView& file) {
+  std::vector<std::string> facts;
+  if (file.state != FileState::changed || file.is_in_doubt()) facts.emplace_back(name_of(file.state));
+  if (!file.symbol.empty() && !file.lines.empty()) facts.push_back("lines " + one_line(file.lines, 30));
+  if (file.path != file.link.path) facts.push_back("was " + shown_path(file.link.path));
+  return facts.empty() ? code_name(file) : fmt::format("{} ({})", code_name(file), join(facts, "; "));
+}
+
 std::string file_list(std::vector<FileView> files) {
-  std::ranges::stable_partition(files, &FileView::has_moved_on);
+  std::ranges::stable_partition(files, &FileView::is_in_doubt);
   std::vector<std::string> items;
   items.reserve(files.size());
-  for (const FileView& file : files)
-    items.push_back(fmt::format("{} ({})", shown_path(file.path), name_of(file.state)));
+  for (const FileView& file : files) items.push_back(file_item(file));
   return labelled_list("Files", items, 1200);
 }
 
-std::string page_text(const EntryPage& page, Placement placement, EntryWriter writer) {
+std::string page_text(const EntryPage& page, Placement placement, const EntryWriter& writer) {
   if (page.total == 0) return "No entries.\n";
   if (page.entries.empty()) return fmt::format("No entries from that offset; there are {}.\n", page.total);
   const std::size_t next = page.offset + page.entries.size();
@@ -82,6 +90,7 @@ std::string task_heading(const TaskDetail& detail, Millis now) {
     text += fmt::format("{} more bytes: get_entry with entry {} and offset {}.\n", detail.body.size() - shown,
                         detail.task.id, shown);
   }
+  if (!detail.source.empty()) text += fmt::format("Imported from {}\n", in_quotes(detail.source, 100));
   std::vector<std::string> labels;
   labels.reserve(detail.labels.size());
   for (const std::string& label : detail.labels) labels.push_back(in_quotes(label, 60));
@@ -91,12 +100,39 @@ std::string task_heading(const TaskDetail& detail, Millis now) {
 }
 
 std::string file_heading(const FileContext& context, Millis now) {
-  std::string text = fmt::format("# Linked to {}\n", shown_path(context.path));
+  const Target& target = context.target;
+  const std::string name =
+      shown_path(identity_of({.path = target.path,
+                              .symbol = target.symbol,
+                              .lines = target.lines ? anchors::format_lines(*target.lines) : ""}));
+  const bool is_empty = context.total_tasks + context.page.total == 0;
+  std::string text = is_empty ? fmt::format("Nothing is linked to {}\n", shown_path(target.path))
+                              : fmt::format("# Linked to {}\n", name);
+  if (!target.remark.empty()) text += target.remark + "\n";
+  if (target.lines && context.page.total > context.on_target) {
+    text += context.on_target == 0
+                ? "No entry is on that very code; these are on its file.\n"
+                : fmt::format("The first {} on that very code, and the rest on its file.\n",
+                              counted(context.on_target, "entry is", "entries are"));
+  }
   if (context.total_tasks > 0) text += fmt::format("## {}\n", counted(context.total_tasks, "task"));
   for (const TaskView& task : context.tasks) text += task_item(task, now);
   if (const std::size_t rest = context.total_tasks - context.tasks.size(); rest > 0) {
     text += fmt::format("{} more: ask for a narrower path, or use search.\n", rest);
   }
+  return text;
+}
+
+std::string commit_text(const FileContext& context, Millis now) {
+  if (!context.commit) return {};
+  const CommitReasons& commit = *context.commit;
+  if (commit.total == 0)
+    return fmt::format("Commit {:.12} last changed that line, and added nothing to the log.\n", commit.id);
+  std::string text = fmt::format("## Recorded in commit {:.12}, which last changed that line\n", commit.id);
+  for (const EntryView& entry : commit.entries) text += EntryWriter(now).item(entry, Placement::alone);
+  if (commit.total > commit.entries.size())
+    text +=
+        fmt::format("{} more: see that commit's diff of .worklog/.\n", commit.total - commit.entries.size());
   return text;
 }
 
@@ -166,13 +202,20 @@ std::string to_text(const TaskDetail& detail, Millis now) {
 
 void fit(FileContext& context, Millis now) {
   fit_tasks(context.tasks, kRoom / 3, now);
-  fit_page(context.page, Placement::alone, kRoom - file_heading(context, now).size(), now);
+  if (context.commit) {
+    EntryPage page{.entries = std::move(context.commit->entries)};
+    fit_page(page, Placement::alone, kRoom / 3, now);
+    context.commit->entries = std::move(page.entries);
+  }
+  const std::size_t used = file_heading(context, now).size() + commit_text(context, now).size();
+  fit_page(context.page, Placement::alone, kRoom - std::min(used, kRoom), now);
 }
 
 std::string to_text(const FileContext& context, Millis now) {
-  if (context.total_tasks + context.page.total == 0)
-    return fmt::format("Nothing is linked to {}\n", shown_path(context.path));
-  return file_heading(context, now) + page_text(context.page, Placement::alone, EntryWriter(now));
+  const bool is_empty = context.total_tasks + context.page.total == 0;
+  return file_heading(context, now) +
+         (is_empty ? "" : page_text(context.page, Placement::alone, EntryWriter(now))) +
+         commit_text(context, now);
 }
 
 std::string to_text(const EntryPart& part, Millis now) {

@@ -4,9 +4,12 @@
 #include <array>
 #include <functional>
 #include <ranges>
+#include <unordered_set>
 
 #include "src/base/support/text.hpp"
+#include "src/reads/queries/linkers.hpp"
 #include "src/reads/queries/resolve.hpp"
+#include "src/reads/queries/upkeep.hpp"
 #include "src/reads/render/entry_text.hpp"
 #include "src/reads/render/phrases.hpp"
 #include "src/reads/review/markdown.hpp"
@@ -132,6 +135,33 @@ std::string clash_section(const State& state) {
   return all.size() > kMostClashes ? text + fmt::format("- and {} more\n", all.size() - kMostClashes) : text;
 }
 
+std::string changed_code_section(const Viewer& viewer, const Timeline& added, const MergeBase& base) {
+  constexpr std::size_t kMostNotes = 30;
+  const std::unordered_set<EventRef> is_added(added.begin(), added.end());
+  std::vector<EventRef> notes = linked_notes(viewer.state(), LinkKind::any);
+  std::erase_if(notes, [&](EventRef ref) { return is_added.contains(ref); });
+  std::vector<EntryView> changed = notes_on_changed_code(viewer, notes, base.commit);
+  if (changed.empty()) return {};
+  // A note on the very code that changed says more than one on its file.
+  std::ranges::stable_partition(changed, [](const EntryView& entry) {
+    return std::ranges::any_of(
+        entry.files, [](const FileView& file) { return file.link.is_anchor() && file.is_in_doubt(); });
+  });
+  std::string text = "\n### Earlier notes on code that this branch changes\n\n";
+  for (const EntryView& entry : changed | std::views::take(kMostNotes)) {
+    const auto doubt = std::ranges::find_if(entry.files, &FileView::is_in_doubt);
+    text +=
+        fmt::format("- {} {}, {}{}\n", noun_for(entry.kind), code_span(short_id(entry.id)),
+                    doubt == entry.files.end() ? "confirmed since"
+                                               : "**not confirmed**: " + code_span(cause_of_doubt(*doubt)),
+                    code_lines(entry.title(), 300));
+  }
+  return changed.size() > kMostNotes
+             ? text + fmt::format("- and {} more; `worklog tidy` lists those in doubt\n",
+                                  changed.size() - kMostNotes)
+             : text;
+}
+
 // Each section in turn takes its next newest row, so that a long one cannot crowd out the others.
 void fill(Sections& sections, const Viewer& viewer, std::size_t room) {
   std::array<bool, kHeadings.size()> is_full{};
@@ -165,7 +195,7 @@ std::string review_markdown(const Viewer& viewer, Git& git, const std::string& b
     text += fmt::format("\n**{} of the log could not be used;** `worklog verify` says why.\n",
                         counted(skipped, "line"));
   }
-  text += clash_section(state);
+  text += clash_section(state) + changed_code_section(viewer, added, base);
   if (added.empty()) return text;
 
   Sections sections;

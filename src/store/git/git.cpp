@@ -82,9 +82,9 @@ void Git::rest() {
   is_silent_ = false;
 }
 
-void Git::anticipate_sees_change(const std::string& path) {
-  auto child = start(sees_change_question(path));
-  anticipated_[sees_change_question(path)] = std::move(child);
+void Git::anticipate(const Arguments& arguments) {
+  auto child = start(arguments);
+  anticipated_[arguments] = std::move(child);
 }
 
 const std::optional<Git::Layout>& Git::layout() {
@@ -106,6 +106,13 @@ Git::Head Git::head() {
   // Before the first commit there is a branch, and nothing on it.
   return {.branch = branch(),
           .commit = ask({"rev-parse", "--verify", "--quiet", "HEAD"}).value_or("").substr(0, 12)};
+}
+
+std::string Git::commit_of(const std::string& ref) {
+  const auto& known = layout();
+  if (!known) return {};
+  return known->has_reftable() ? ask({"rev-parse", "--verify", "--quiet", ref}).value_or("")
+                               : read_ref(*known, ref);
 }
 
 const std::string& Git::branch() {

@@ -57,13 +57,16 @@ class Git {
   // Some git command is changing the index or the files right now.
   bool is_index_locked();
   Head head();
+  // Of HEAD, or of a ref by its whole name; empty if there is none. Only a reftable costs a process.
+  std::string commit_of(const std::string& ref);
   const std::string& branch();
   // As a commit made now would name them.
   const std::string& author();
 
-  // Starts that question, which is sure to come, so that git runs beside us.
-  void anticipate_sees_change(const std::string& path);
-  void forget_anticipated() { anticipated_.clear(); }
+  // These start a question that is sure to come, so that git runs beside us.
+  void anticipate(const Arguments& arguments);
+  void anticipate_sees_change(const std::string& path) { anticipate(sees_change_question(path)); }
+  void forget_sees_change(const std::string& path) { anticipated_.erase(sees_change_question(path)); }
   // Modified, or untracked and not ignored.
   bool sees_change(const std::string& path);
   // True also if git cannot say.

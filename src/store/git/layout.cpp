@@ -84,6 +84,31 @@ std::optional<std::string> read_branch(const std::string& git_folder) {
   return head.starts_with(kHeads) ? head.substr(kHeads.size()) : "";
 }
 
+std::string read_symbolic_ref(const std::string& path) {
+  const std::string text = opening_of(path);
+  return text.starts_with("ref:") ? std::string(trim(std::string_view(text).substr(4))) : "";
+}
+
+std::string read_ref(const GitLayout& layout, const std::string& name) try {
+  const auto path_of = [&](const std::string& ref) {
+    return (ref == "HEAD" ? layout.git_folder : layout.common_folder) + "/" + ref;
+  };
+  const std::string target = read_symbolic_ref(path_of(name));
+  const std::string& ref = target.empty() ? name : target;
+  if (std::string loose = opening_of(path_of(ref)); !loose.empty())
+    return loose.starts_with("ref:") ? "" : loose;
+  if (!platform::is_file(layout.common_folder + "/packed-refs")) return {};
+  const platform::File packed(layout.common_folder + "/packed-refs", platform::File::Mode::read);
+  LineReader reader = platform::lines_of(packed);
+  for (Line line; reader.next(line);) {  // OBJECT NAME
+    if (const std::size_t space = line.text.find(' '); line.text.substr(space + 1) == ref)
+      return std::string(line.text.substr(0, space));
+  }
+  return {};
+} catch (const Error&) {
+  return {};
+}
+
 std::string_view operation_under_way(const std::string& git_folder) {
   const auto has = [&](std::string_view name) {
     return platform::exists(fmt::format("{}/{}", git_folder, name));

@@ -34,6 +34,11 @@ std::vector<Worktree> other_worktrees(const GitLayout& layout);
 // The branch that is checked out or being rebased; empty if there is none, and nothing if only git can tell.
 std::optional<std::string> read_branch(const std::string& git_folder);
 
+// What the file of a symbolic ref points to; else empty.
+std::string read_symbolic_ref(const std::string& path);
+// The object of HEAD, or of a ref by its whole name; empty if there is none. Not for a reftable.
+std::string read_ref(const GitLayout& layout, const std::string& name);
+
 // "merge", "rebase", "cherry-pick", "revert" or "am"; empty if none is under way.
 std::string_view operation_under_way(const std::string& git_folder);
 

@@ -187,7 +187,11 @@ void EventLog::settle_repeat(EventRef ref, Location location, std::uint64_t line
     state_.replace(ref, parser_.event(), location);
     ++generation_;
   }
-  if (parse_json(earlier).value.dump() != parse_json(later).value.dump()) {
+  const Json first = parse_json(earlier).value;
+  const Json second = parse_json(later).value;
+  // Releases import one record differently.
+  const std::string_view source = first["meta"]["source"].text();
+  if ((source.empty() || source != second["meta"]["source"].text()) && first.dump() != second.dump()) {
     note(files_[location.file], line, LineKind::event, "another line has the same id and a different body");
   }
 }

@@ -3,6 +3,7 @@
 #include "src/base/support/error.hpp"
 #include "src/base/support/quote.hpp"
 #include "src/base/support/text.hpp"
+#include "src/store/git/branch_changes.hpp"
 
 namespace worklog {
 namespace {
@@ -15,25 +16,6 @@ std::optional<std::string> commit_of(Git& git, const std::string& ref) {
   return git.ask({"rev-parse", "--verify", "--quiet", ref + "^{commit}"});
 }
 
-std::string default_base(Git& git) {
-  const std::string remotes = git.ask({"remote"}).value_or("");
-  std::vector<std::string_view> names = split(remotes, '\n');
-  names.insert(names.begin(), "origin");
-  for (const std::string_view name : names) {
-    const auto head =
-        git.ask({"symbolic-ref", "--quiet", "--short", fmt::format("refs/remotes/{}/HEAD", name)});
-    if (head && commit_of(git, *head)) return *head;
-  }
-  for (const std::string name : {"main", "master", "trunk", "develop"}) {
-    // A checkout made for CI has the remote's branches and none of its own.
-    for (const std::string& ref : {name, "origin/" + name}) {
-      if (commit_of(git, ref)) return ref;
-    }
-  }
-  const std::string configured = git.ask({"config", "init.defaultBranch"}).value_or("");
-  return !configured.empty() && commit_of(git, configured) ? configured : "main";
-}
-
 }  // namespace
 
 MergeBase find_merge_base(Git& git, std::string ref) {
@@ -44,6 +26,7 @@ MergeBase find_merge_base(Git& git, std::string ref) {
                 in_quotes(git.folder()));
   }
   if (ref.empty()) ref = default_base(git);
+  if (ref.empty()) ref = git.ask({"config", "init.defaultBranch"}).value_or("main");
   const auto tip = commit_of(git, ref);
   if (const auto commit = tip ? git.ask({"merge-base", *tip, "HEAD"}, {}, kHistoryPatience) : std::nullopt)
     return {.ref = ref, .commit = *commit};

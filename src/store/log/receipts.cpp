@@ -44,7 +44,7 @@ bool Receipts::append_to_log(const std::string& line) try {
   const std::optional<std::string> path = segments_.current();
   if (!path || !platform::is_file(*path)) return false;
   if (Subject now = subject_now(*path); !still_holds(now)) {
-    git_.forget_anticipated();
+    git_.forget_sees_change(*path);
     asked_ = std::move(now);
     is_changed_.reset();
   }

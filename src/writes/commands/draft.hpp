@@ -22,6 +22,7 @@ struct WriteCall {
   Draft draft;
   std::vector<Draft> steps;          // Further events that its arguments call for.
   std::vector<std::string> remarks;  // On its links, for the reply.
+  std::size_t moved_links = 0;       // Unlinked only because they are linked anew under another identity.
 };
 
 }  // namespace worklog

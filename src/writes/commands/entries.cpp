@@ -32,6 +32,11 @@ Decision record_entry(Transaction& transaction, const WriteCall& call) {
   std::string reply =
       fmt::format("{} {} recorded {}", short_id(id), kind == Kind::doc ? "document" : noun_for(kind),
                   place_of(transaction, arguments));
+  std::vector<std::string> anchors;
+  for (const Link& link : call.draft.links) {
+    if (link.is_anchor()) anchors.push_back(shown_path(identity_of(link)));
+  }
+  if (!anchors.empty()) reply += fmt::format(" It is anchored to {}.", id_list(anchors, 3));
   if (arguments.has("answers")) reply += fmt::format(" It answers {}.", short_id(arguments.text("answers")));
   if (arguments.has("supersedes"))
     reply += fmt::format(" It supersedes {}.", short_id(arguments.text("supersedes")));
@@ -56,7 +61,8 @@ Decision link_files(Transaction& transaction, const WriteCall& call) {
   if (arguments.has("task") == arguments.has("entry"))
     throw Error("link_files needs either `task` or `entry`, and not both");
   if (call.draft.links.empty() && !arguments.has("unlink"))
-    throw Error("link_files needs `files` or `unlink`, each a list of paths");
+    throw Error("link_files needs `files` or `unlink`, each a list of paths{}",
+                arguments.has("entry") ? ", as this entry has no link to confirm" : "");
   const auto held = [&] {
     return links_of(transaction.state(), arguments.text("task"), arguments.text("entry"));
   };
@@ -65,13 +71,17 @@ Decision link_files(Transaction& transaction, const WriteCall& call) {
   for (const Draft& consequence : call.steps) transaction.add(consequence);
   const std::vector<HeldLink> after = held();
 
-  std::size_t added = 0;
-  std::size_t retaken = 0;
-  for (const HeldLink& link : after) {
-    if (link.event == event)
-      ++(std::ranges::count(before, link.identity, &HeldLink::identity) == 0 ? added : retaken);
-  }
-  const std::size_t removed = before.size() + added - after.size();
+  const auto lacking_in = [](const std::vector<HeldLink>& links, const std::vector<HeldLink>& others) {
+    return static_cast<std::size_t>(std::ranges::count_if(links, [&](const HeldLink& link) {
+      return std::ranges::count(others, link.identity, &HeldLink::identity) == 0;
+    }));
+  };
+  const std::size_t added = lacking_in(after, before) - std::min(lacking_in(after, before), call.moved_links);
+  const std::size_t removed =
+      lacking_in(before, after) - std::min(lacking_in(before, after), call.moved_links);
+  const auto taken = static_cast<std::size_t>(
+      std::ranges::count_if(after, [&](const HeldLink& link) { return link.event >= event; }));
+  const std::size_t retaken = taken - std::min(taken, added);
   std::vector<std::string> effects;
   if (added > 0) effects.push_back(counted(added, "file") + " linked");
   if (retaken > 0) effects.push_back(counted(retaken, "link") + " taken afresh");

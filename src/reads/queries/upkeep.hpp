@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/reads/queries/viewer.hpp"
+
+// What it takes to keep the notes true.
+namespace worklog {
+
+// The notes of other sessions whose anchored code is no longer as they knew it, and differs between that
+// commit and the working tree: whoever changed it is best placed to say whether they still hold.
+std::vector<EntryView> notes_to_check(const Viewer& viewer, std::string_view session,
+                                      const std::string& commit);
+
+// Of these notes, the ones whose anchored code, or a file that they were given or that has gone, differs so.
+std::vector<EntryView> notes_on_changed_code(const Viewer& viewer, const std::vector<EventRef>& notes,
+                                             const std::string& commit);
+
+// An entry that says what a later one says.
+struct Repeat {
+  EntryView entry;
+  std::string of;
+};
+
+struct Untidiness {
+  std::vector<EntryView> in_doubt;
+  std::vector<Repeat> repeats;
+  std::vector<EntryView> old_questions;
+  std::vector<TaskView> stale_tasks;
+  std::size_t unchecked = 0;  // Notes whose code there was no time to look for.
+};
+
+Untidiness untidiness(const Viewer& viewer);
+
+// Doing, with no sign of life for a week; the longest idle first.
+std::vector<TaskView> stale_tasks(const Viewer& viewer);
+
+}  // namespace worklog

@@ -1,0 +1,89 @@
+#include "src/reads/render/upkeep_text.hpp"
+
+#include <fmt/core.h>
+
+#include <ranges>
+
+#include "src/base/support/quote.hpp"
+#include "src/base/support/text.hpp"
+#include "src/reads/queries/resolve.hpp"
+#include "src/reads/render/entry_text.hpp"
+#include "src/reads/render/json_views.hpp"
+#include "src/reads/render/phrases.hpp"
+
+namespace worklog {
+namespace {
+
+// These commands get pasted into a shell, and another program's id may hold anything.
+std::string id_word(std::string_view id) {
+  const std::string word = short_id(id);
+  return is_ascii_alnum(word.front()) ? word : "ID";
+}
+
+std::string command_for(const EntryView& entry) {
+  const std::string id = id_word(entry.id);
+  if (entry.kind == Kind::question) return fmt::format(R"(worklog note --answers {} "ANSWER")", id);
+  if (entry.is_all_gone()) return fmt::format(R"(worklog retract {} "Its code is gone")", id);
+  return fmt::format(R"(worklog call link_files '{{"entry":"{}"}}')", id);
+}
+
+std::string command_for(const Repeat& repeat) {
+  return fmt::format(R"(worklog retract {} "Repeats {}")", id_word(repeat.entry.id), id_word(repeat.of));
+}
+
+std::string command_for(const TaskView& task) { return "worklog task todo " + id_word(task.id); }
+
+std::string item_for(EntryView entry, Millis now) {
+  entry.is_shortened = !is_one_short_line(entry_document(entry));
+  return EntryWriter(now).item(entry, Placement::alone);
+}
+std::string item_for(const Repeat& repeat, Millis now) { return item_for(repeat.entry, now); }
+std::string item_for(const TaskView& task, Millis now) { return task_item(task, now); }
+
+template <class Item>
+std::string tidy_section(std::string_view heading, std::string_view advice, const std::vector<Item>& items,
+                         Millis now, std::size_t most) {
+  if (items.empty()) return {};
+  std::string text = fmt::format("\n## {} ({})\n{}\n", heading, items.size(), advice);
+  for (const Item& item : items | std::views::take(most))
+    text += fmt::format("{}  {}\n", item_for(item, now), command_for(item));
+  if (items.size() > most)
+    text += fmt::format("{} more: settle these first, or see `worklog tidy --json`.\n", items.size() - most);
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(const Untidiness& found, Millis now, std::size_t most) {
+  std::string text =
+      tidy_section("Notes in doubt",
+                   "Read the code. Confirm a note that still holds; else supersede it (note --supersedes ID) "
+                   "or retract it.",
+                   found.in_doubt, now, most) +
+      tidy_section("Repeats", "A later entry says the same.", found.repeats, now, most) +
+      tidy_section("Old questions", "Answer each, or retract it if it no longer matters.",
+                   found.old_questions, now, most) +
+      tidy_section("Stale tasks", "Doing, with no sign of life for a week. Pause, finish or drop each.",
+                   found.stale_tasks, now, most);
+  text = text.empty() ? "Nothing needs a look.\n" : "# What needs a look\n" + text;
+  if (found.unchecked > 0)
+    text += fmt::format("The code of {} could not be checked.\n", counted(found.unchecked, "note"));
+  return text;
+}
+
+Json to_json(const Untidiness& found, Millis now) {
+  const auto entry = [](const EntryView& view) { return to_json(view).set("command", command_for(view)); };
+  const auto repeat = [](const Repeat& item) {
+    return to_json(item.entry).set("repeats", item.of).set("command", command_for(item));
+  };
+  const auto task = [&](const TaskView& view) {
+    return to_json(view).set("idleDays", view.idle_days(now)).set("command", command_for(view));
+  };
+  return Json::object({{"inDoubt", Json::array_of(found.in_doubt, entry)},
+                       {"repeats", Json::array_of(found.repeats, repeat)},
+                       {"questions", Json::array_of(found.old_questions, entry)},
+                       {"stale", Json::array_of(found.stale_tasks, task)},
+                       {"unchecked", found.unchecked}});
+}
+
+}  // namespace worklog
