@@ -71,6 +71,17 @@ bool is_better_told_by_another(const std::vector<Searched>& sources, std::size_t
   return false;
 }
 
+// Of equal matches the newer wins, whatever the order of the lines.
+bool ranks_above(const std::vector<Searched>& sources, const Ranked& a, const Ranked& b) {
+  if (a.score != b.score) return a.score > b.score;
+  const State& first = sources[a.source].log->state();
+  const State& second = sources[b.source].log->state();
+  const EventRef of_a = founding_event(first, a.subject);
+  const EventRef of_b = founding_event(second, b.subject);
+  if (a.source == b.source && of_a == of_b) return a.subject.is_task() && !b.subject.is_task();
+  return second.events().before(of_b, first.events(), of_a);
+}
+
 }  // namespace
 
 SubjectText text_of(EventLog& log, Subject subject) {
@@ -165,16 +176,7 @@ void SearchIndex::update(EventLog& log, Analyzer& analyzer) {
 Ranking rank(Analyzer& analyzer, const std::vector<Searched>& sources, const Query& query, std::size_t limit,
              const SubjectFilter& is_wanted) {
   const std::vector<QueryWord> words = weighted(query.words, sources);
-  // Of equal matches the newer wins, whatever the order of the lines.
-  const auto is_better = [&](const Ranked& a, const Ranked& b) {
-    if (a.score != b.score) return a.score > b.score;
-    const State& first = sources[a.source].log->state();
-    const State& second = sources[b.source].log->state();
-    const EventRef ours = founding_event(first, a.subject);
-    const EventRef theirs = founding_event(second, b.subject);
-    if (a.source == b.source && ours == theirs) return a.subject.is_task() && !b.subject.is_task();
-    return second.events().before(theirs, first.events(), ours);
-  };
+  const auto is_better = [&](const Ranked& a, const Ranked& b) { return ranks_above(sources, a, b); };
 
   // One more than was asked for is kept, in a heap with the worst on top, to know whether more exist.
   std::vector<Ranked> kept;

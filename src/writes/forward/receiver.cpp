@@ -67,10 +67,11 @@ Delivery Receiver::send(const Json& event, Millis patience) const {
         .outcome = failed,
         .cause = fmt::format("the receiver answered HTTP {}, but not with JSON that has `success`", status)};
   }
-  if (!answer["success"].is_true())
+  if (!answer["success"].is_true()) {
     return {.outcome = refused,
             .cause = "the receiver refused it" + reason_in(answer, api_key),
             .may_have_lost_session = may_have_lost_session};
+  }
   const Json& session = answer["data"]["sessionId"];
   return {.outcome = delivered, .session = session.is_null() ? "" : session.dump()};
 }

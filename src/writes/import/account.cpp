@@ -47,9 +47,10 @@ std::string to_text(const Account& account, bool is_dry_run) {
   for (const Fault& fault : std::span(faults).first(std::min(faults.size(), kMostNamed)))
     text += fmt::format("- skipped {}: {}\n", one_line(fault.place, 300), one_line(fault.cause, 400));
   if (faults.size() > kMostNamed) text += fmt::format("- skipped {} more\n", faults.size() - kMostNamed);
-  if (account.imported() > 0)
+  if (account.imported() > 0) {
     text +=
         fmt::format("{}: {}.\n", is_dry_run ? "The log would gain" : "New in the log", added_text(account));
+  }
   for (const auto& [remark, count] : account.remarks) text += fmt::format("Note: {} {}.\n", count, remark);
   return text;
 }

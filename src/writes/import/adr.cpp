@@ -138,7 +138,7 @@ void add_decision(Store& store, const SourceFile& file, std::string id) {
     auto sections = document.sections(adr_section);
     const auto field = [&](const char* name) {
       const std::string inline_value = take_field(sections[""], name);
-      const std::string stated = document.front().text(name);
+      std::string stated = document.front().text(name);
       if (!stated.empty()) return stated;
       return inline_value.empty() ? sections[name] : inline_value;
     };

@@ -100,9 +100,10 @@ Store read_backlog(const SourceFiles& files) {
     } else if (folder == "drafts" || folder == "archive") {
       ++store.left[folder == "drafts" ? "drafts" : "in the archive"];
       const std::string_view stem = stem_of(file.name);
-      if (folder == "archive")
+      if (folder == "archive") {
         store.withdrawals.push_back(
             {backlog_id(stem.substr(0, stem.find(" - "))), kUndated, "It was archived in Backlog.md."});
+      }
     } else if (folder == "docs" || folder == "milestones" || folder == "assets") {
       ++store.left["documents and milestones"];
     } else if (folder == "decisions") {

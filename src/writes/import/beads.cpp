@@ -117,9 +117,10 @@ Store read_beads(const SourceFiles& files) {
     std::size_t number = 0;
     for (Line line; reader.next(line);) {
       ++number;
-      if (number == 1 && line.text == "[")
+      if (number == 1 && line.text == "[") {
         throw Error("{} is a JSON array; import beads reads one object on each line, as `bd export` writes",
                     one_line(file.place()));
+      }
       if (!line.is_blank()) add_bead(store, fmt::format("line {}", number), line, deleted);
     }
   }

@@ -102,9 +102,10 @@ Millis date_in(std::string_view field, std::string_view text, Millis otherwise) 
     bool is_ambiguous = false;
     const std::string day = take_day(rest, is_ambiguous);
     instant = parse_instant(day + "T" + time_in(rest));
-    if (instant && is_ambiguous)
+    if (instant && is_ambiguous) {
       throw Error("`{}` is {}, where day and month cannot be told apart; write it as YYYY-MM-DD", field,
                   in_quotes(text, 40));
+    }
   }
   // An offset can carry a date out of the years that RFC 3339 can write.
   if (!instant || !parse_instant(format_instant(*instant)))

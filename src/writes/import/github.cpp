@@ -12,9 +12,10 @@ namespace {
 std::string issue_id(const Json& issue, std::string_view repository) {
   const std::vector<std::string_view> steps = split(issue["url"].text(), '/');
   const std::size_t count = steps.size();
-  if (count >= 6)
+  if (count >= 6) {
     return fmt::format("{}/{}#{}", ascii_lower(steps[count - 4]), ascii_lower(steps[count - 3]),
                        steps.back());
+  }
   const std::string number = scalar_text(issue["number"]);
   return number.empty() ? "" : fmt::format("{}#{}", repository, number);
 }

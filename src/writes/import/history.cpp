@@ -1,6 +1,7 @@
 #include "src/writes/import/history.hpp"
 
 #include <charconv>
+#include <thread>
 
 #include "src/base/support/text.hpp"
 
@@ -19,6 +20,8 @@ bool for_each_field(platform::Child& child, Visit visit) {
   std::string buffer(std::size_t{1} << 16, '\0');
   std::string field;
   while (const std::size_t count = read(buffer)) {
+    // Git writes each commit as it comes, and waking for each would cost half as much again as its own work.
+    if (count < 4096) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     for (std::string_view rest(buffer.data(), count); !rest.empty();) {
       const std::size_t end = rest.find('\0');
       field += rest.substr(0, end);
@@ -54,9 +57,10 @@ bool for_each_commit(Git& git, const Git::Arguments& arguments, Detail detail,
                      const std::function<bool(Commit&)>& visit) {
   // No path begins with a slash. The other options undo what a user's settings could change.
   Git::Arguments question{"log", "-z", "--format=/%H %ct %an%n%B", "--encoding=UTF-8", "--no-show-signature"};
-  if (detail == Detail::files)
+  if (detail == Detail::files) {
     question.insert(question.end(),
                     {"--name-only", "--relative", "--no-renames", "--root", "-m", "--first-parent"});
+  }
   question.insert(question.end(), arguments.begin(), arguments.end());
   question.emplace_back("--");
   const auto child = git.start(question);

@@ -15,14 +15,16 @@ namespace worklog::imports {
 namespace {
 
 // Listing a commit's files costs some ten times as much as reading its message.
-constexpr int kCommitsToLookBack = 1000;
+// Reverts get fewer, since importing them should take little more than reading the history does.
+constexpr int kCommitsToLookBack = 5000;
+constexpr int kCommitsToLookBackForReverts = 300;
 // Searching for a text's names can take 100 ms in a large repository. After this long, only paths are linked.
 constexpr Millis kSearchAllowance = 20 * kSecond;
 
 // When each of some files last changed on this branch, as far as the latest commits tell.
 class FileAges {
  public:
-  FileAges(Git& git, std::unordered_set<std::string> paths, Millis oldest_note) {
+  FileAges(Git& git, const std::unordered_set<std::string>& paths, Millis oldest_note, int most_commits) {
     if (paths.empty()) return;
     // A file counts as changed now unless git tracks it and sees no change.
     const std::string tracked = git.ask({"ls-files", "-z"}, {}, kHistoryPatience).value_or("");
@@ -35,7 +37,7 @@ class FileAges {
     for (const std::string_view path : split(*changed, '\0')) last_changes_.erase(std::string(path));
     std::size_t unseen = last_changes_.size();
     if (unseen == 0) return;
-    for_each_commit(git, {fmt::format("--max-count={}", kCommitsToLookBack)}, Detail::files,
+    for_each_commit(git, {fmt::format("--max-count={}", most_commits)}, Detail::files,
                     [&](const Commit& commit) {
                       horizon_ = commit.at;
                       for (const std::string& path : commit.files) {
@@ -63,6 +65,15 @@ class FileAges {
   std::unordered_map<std::string, Change> last_changes_;
   std::optional<Millis> horizon_;
 };
+
+// Where git needs longer than one text is allowed, each text would ask it afresh, and in vain.
+void survey_once(Survey& survey) try {
+  survey.set_deadline(platform::steady_now() + kSearchAllowance);
+  survey.all_files();
+  survey.uncommitted();
+} catch (const OutOfTime&) {
+  return;
+}
 
 std::vector<std::string> texts_of(const Draft& draft) {
   std::vector<std::string> texts;
@@ -140,15 +151,19 @@ void add_links(Plan& plan, Tracker& tracker, const ShowProgress& show_progress) 
     return std::pair(note.first->is_of_closed_task, -note.first->order);
   });
 
+  // A commit's files are known, and the code that it named went with it.
+  const bool are_reverts = !notes.empty() && !notes.front().first->commit.empty();
+  if (!are_reverts && !notes.empty()) survey_once(tracker.survey());
   const Millis deadline = platform::steady_now() + kSearchAllowance;
   std::unordered_set<std::string> paths;
   Millis oldest = std::numeric_limits<Millis>::max();
   for (std::size_t done = 0; auto& [event, links] : notes) {
     const bool may_search = platform::steady_now() < deadline;
-    if (!may_search)
+    if (!may_search) {
       ++plan.account
             .remarks["texts were linked by their paths only, as the search for names ran out of time"];
-    links = links_for(*event, tracker, may_search);
+    }
+    links = links_for(*event, tracker, may_search && !are_reverts);
     for (const Link& link : links) {
       if (event->at == kUndated || link.path == event->own_file) continue;
       paths.insert(link.path);
@@ -157,7 +172,8 @@ void add_links(Plan& plan, Tracker& tracker, const ShowProgress& show_progress) 
     show_progress(++done, notes.size());
   }
 
-  const FileAges ages(tracker.git(), std::move(paths), oldest);
+  const FileAges ages(tracker.git(), paths, oldest,
+                      are_reverts ? kCommitsToLookBackForReverts : kCommitsToLookBack);
   std::vector<PlannedEvent> linking;
   for (auto& [event, links] : notes) {
     if (auto made = linking_event(*event, std::move(links), ages)) linking.push_back(std::move(*made));

@@ -220,6 +220,8 @@ void fill_dead_end(Record& record, const Attempt& attempt, const Undoing& revert
 Store read_reverts(Git& git) {
   const RevertHistory history(git);
   Details details = details_of(git, history);
+  const auto& layout = git.layout();
+  const bool is_in_subfolder = layout && !layout->prefix.empty();
   Store store;
   for (const Attempt& attempt : history.attempts()) {
     const std::vector<Undoing>& undoings = attempt.undoings;
@@ -237,13 +239,14 @@ Store read_reverts(Git& git) {
     const Commit& last =
         again == attempt.namesakes.end() ? undoings.back().commit : details[history.id_of(*again)];
     for (const Undoing& earlier : std::ranges::subrange(undoings.begin(), revert)) {
-      if (earlier.reverts)
+      if (earlier.reverts) {
         store.withdrawals.push_back(
             {dead_end_id(attempt, earlier, history), last.at, "The change was applied again."});
+      }
     }
     if (revert == undoings.end()) {
       ++store.left["applied again"];
-    } else if (tried.files.empty() && git.layout() && !git.layout()->prefix.empty()) {
+    } else if (tried.files.empty() && is_in_subfolder) {
       ++store.left["outside this folder"];
     } else {
       add_record(store, "commit " + revert->commit.id.substr(0, 12), [&](Record& record) {

@@ -31,25 +31,25 @@ class TagReader {
  private:
   std::string id_for(std::string_view number) const { return fmt::format("{}/{}", tag_, number); }
 
-  void add(const Json& task, const std::string& place, const std::string& number, const std::string& parent,
+  void add(const Json& item, const std::string& place, const std::string& number, const std::string& parent,
            const Json& top) {
     add_record(store_, fmt::format("{} of the tag {}", place, tag_), [&](Record& record) {
       if (!number.empty()) record.id = id_for(number);
-      record.title = trim(task["title"].text());
-      add_paragraph(record.body, {}, task["description"].text());
-      add_paragraph(record.body, "Details", task["details"].text());
-      add_paragraph(record.body, "Test strategy", task["testStrategy"].text());
+      record.title = trim(item["title"].text());
+      add_paragraph(record.body, {}, item["description"].text());
+      add_paragraph(record.body, "Details", item["details"].text());
+      add_paragraph(record.body, "Test strategy", item["testStrategy"].text());
       // A task has no date of its own until it is changed.
       record.created = date_of(metadata_, {"created"}, kUndated);
       record.updated = std::max({record.created, date_of(metadata_, {"updated", "lastModified"}, kUndated),
-                                 date_of(task, {"updatedAt"}, kUndated)});
+                                 date_of(item, {"updatedAt"}, kUndated)});
       record.status_at = record.updated;
       record.rank = first_number(number.substr(number.rfind('.') + 1));
-      set_status(record, task["status"].text());
-      record.priority = priority_in((task.has("priority") ? task : top)["priority"].text());
+      set_status(record, item["status"].text());
+      record.priority = priority_in((item.has("priority") ? item : top)["priority"].text());
       if (tag_ != "master") record.labels = {tag_};
       if (!parent.empty()) record.parents = {id_for(parent)};
-      for (const Json& dependency : task["dependencies"].items()) {
+      for (const Json& dependency : item["dependencies"].items()) {
         const std::string other(trim(scalar_text(dependency)));
         // A subtask's bare number names another subtask, or, failing that, a task.
         const bool is_sibling = !parent.empty() && !contains(other, ".") && steps_.contains(other);

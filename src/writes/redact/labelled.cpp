@@ -125,9 +125,10 @@ bool is_secret(std::string_view value, const Gap& gap, Names names) {
   if (value.empty() || is_placeholder(value) || contains(value, "://")) return false;
   if (names == Names::scheme) return value.size() >= 12 && looks_random(value);
   // In a sentence, what follows the word may as well be a commit or an id.
-  if (!gap.assigns)
+  if (!gap.assigns) {
     return value.size() >= 16 && value.find_first_not_of("0123456789abcdef-") != std::string_view::npos &&
            value.find_first_of("/.:=") == std::string_view::npos && looks_random(value);
+  }
   return looks_random(value) || (names == Names::password && looks_chosen(value, gap.is_literal));
 }
 
