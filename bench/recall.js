@@ -56,7 +56,7 @@ async function peakMegabytes(scratch, payload) {
   const kilobytes = () =>
     Number(fs.readFileSync(`/proc/${child.pid}/status`, "utf8").match(/VmHWM:\s+(\d+)/)?.[1] ?? 0);
   let peak = 0;
-  for (let now = kilobytes(); now > 0; now = kilobytes()) peak = now;
+  for (let now = kilobytes(); now > 0; now = kilobytes()) peak = Math.max(peak, now);
   await once(child, "close");
   fs.closeSync(input);
   return peak / 1024;

@@ -197,6 +197,12 @@ TEST_CASE("last words are for other sessions, until a handoff or for a week") {
   CHECK(text_for("c", kStart + kDay) == "Second.");
   CHECK(text_for("b", kStart + kDay) == "First.");
   CHECK(text_for("c", kStart + 8 * kDay).empty());
+  Scratch clone;
+  for (const std::string& name : platform::names_in(folder.local("last-words")))
+    clone.write(".worklog/local/last-words/" + name,
+                platform::read_file(folder.local("last-words/" + name), 999).value_or(""));
+  CHECK(last_words_of(folder, "a"));
+  CHECK_FALSE(last_words_of(clone.workspace().repository().ledger.folder, "a"));
   scratch.now += kHour;
   scratch.entry("handoff", "After.");
   CHECK(text_for("d", kStart + kDay).empty());

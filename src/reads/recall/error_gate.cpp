@@ -140,6 +140,7 @@ Holders holders_of(const Text& output, const NoteIndex& index) {
 
 std::vector<EventRef> Gate::holding_error(const ErrorLines& lines) {
   const std::string all_lines = fmt::format("{}\n{}", join(lines.each, "\n"), join(lines.together, "\n"));
+  index_.update(log_, analyzer_);
   index_.read_likely(log_, analyzer_, all_lines);
   const Text output = text_of(analyzer_, all_lines);
   Holders holders = holders_of(output, index_);

@@ -11,9 +11,7 @@ namespace worklog {
 class Gate {
  public:
   // The log is caught up.
-  Gate(EventLog& log, Analyzer& analyzer, NoteIndex& index) : log_(log), analyzer_(analyzer), index_(index) {
-    index_.update(log_, analyzer_);
-  }
+  Gate(EventLog& log, Analyzer& analyzer, NoteIndex& index) : log_(log), analyzer_(analyzer), index_(index) {}
 
   // Both give current notes only, the closest first.
   std::vector<EventRef> like_plan(std::string_view title, std::string_view body);

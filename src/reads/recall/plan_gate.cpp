@@ -19,7 +19,7 @@ constexpr double kRarityExponent = 0.7;
 constexpr double kPlanDamping = 4;
 constexpr double kNoteDamping = 20;
 constexpr double kPlanCut = 0.30;
-constexpr double kPlanCutPerCrowding = 0.06;
+constexpr double kPlanCutPerCrowding = 0.065;
 
 // A young log cannot know that these are in every other prompt, so they make no match by themselves.
 constexpr std::string_view kWorkadayWords =
@@ -62,7 +62,7 @@ double squared_length(const std::vector<Weight>& weights) {
 // A plan's weights, spread out by term so that a note's words can look themselves up.
 class Plan {
  public:
-  Plan(Analyzer& analyzer, Words words, const NoteIndex& index) : index_(index) {
+  Plan(Words words, Words workaday, const NoteIndex& index) : index_(index) {
     const std::vector<Weight> weights = weights_of(words, kPlanTitleEmphasis, index);
     length_ = std::sqrt(squared_length(weights) + kPlanDamping);
     places_.resize(weights.empty() ? 0 : weights.back().term + 1);
@@ -70,8 +70,6 @@ class Plan {
       places_[weight.term] = static_cast<std::uint16_t>(terms_.size());
       terms_.push_back({.weight = weight.value});
     }
-    std::vector<Word> workaday;
-    add_words(analyzer, kWorkadayWords, false, workaday);
     for (const Word word : workaday) terms_[place_of(word.term)].is_workaday = true;
   }
 
@@ -121,11 +119,20 @@ class Plan {
 std::vector<EventRef> Gate::like_plan(std::string_view title, std::string_view body) {
   title = first_bytes(title, kPlanBytes);
   body = first_bytes(body, kPlanBytes);
-  index_.read_likely(log_, analyzer_, fmt::format("{}\n{}", title, body));
   std::vector<Word> words;
   add_words(analyzer_, title, true, words);
   add_words(analyzer_, body, false, words);
-  Plan plan(analyzer_, words, index_);
+  std::vector<Word> workaday;
+  add_words(analyzer_, kWorkadayWords, false, workaday);
+  const auto is_workaday = [&](Word word) {
+    return std::ranges::any_of(workaday, [&](Word other) { return other.term == word.term; });
+  };
+  // Many prompts end here, before any note is read.
+  if (words.size() < 2 || std::ranges::all_of(words, is_workaday)) return {};
+
+  index_.update(log_, analyzer_);
+  index_.read_likely(log_, analyzer_, fmt::format("{}\n{}", title, body));
+  Plan plan(words, workaday, index_);
   // Past 3,000 notes nothing was measured. The cut goes on rising, which errs towards silence.
   const double cut = kPlanCut + kPlanCutPerCrowding * index_.crowding();
   std::vector<Match> matches;

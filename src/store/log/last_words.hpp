@@ -29,7 +29,7 @@ void forget_old_last_words(const LogFolder& folder, Millis now);
 std::optional<LastWords> last_words_of(const LogFolder& folder, std::string_view session);
 
 // The latest words of another session, unless someone has handed off since, or a week has passed. It never
-// throws. local/ may have come with a clone, so the sizes are bounded and the texts must be quoted.
+// throws. Words that came with a clone are passed over. The sizes are bounded; the texts must be quoted.
 std::optional<LastWords> last_words_for(const LogFolder& folder, const State& state,
                                         std::string_view reading_session, Millis now);
 
