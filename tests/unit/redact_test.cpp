@@ -35,6 +35,7 @@ TEST_CASE("a secret behind a label goes, and all around it stays") {
     CHECK(Redactor().clean_text(with_secret(shape, key)) == with_secret(shape, "[redacted]"));
   }
   CHECK(Redactor().clean_text("\x1b[32mghp_" + key + "\x1b[0m") == "\x1b[32m[redacted]\x1b[0m");
+  CHECK(Redactor().clean_text("eyJhbGci" + drawn(random, kBase62, 9000)) == "[redacted]");
   for (const char* password : {"hunter22", "S3cret!pw", "Summer2024", "ab&cd#9Xk"}) {
     for (const char* shape : {"DB_PASSWORD=§", "password: §", "postgres://app:§@db/app"})
       CHECK(Redactor().clean_text(with_secret(shape, password)) == with_secret(shape, "[redacted]"));

@@ -81,7 +81,7 @@ std::optional<Span> match_private_key(std::string_view text) {
 
 std::optional<Span> match_url_password(std::string_view text) {
   if (!text.starts_with("://")) return std::nullopt;
-  std::string_view address = text.substr(0, kLongestToken);
+  std::string_view address = text.substr(0, 4096);
   address = address.substr(0, address.find("://", 3));
   address = address.substr(0, address.find_first_of(" \t\r\n\""));
   const std::size_t colon = address.find_first_of(":/?#", 3);

@@ -39,9 +39,6 @@ constexpr auto kLabels = std::to_array<Label>({
     {"basic", Names::scheme},
 });
 
-// A value is judged by this much, so that a text of labels costs no more than its length.
-constexpr std::size_t kJudgedBytes = 200;
-
 // Zero unless the text opens with the label.
 std::size_t label_length(std::string_view text, std::string_view word) {
   std::size_t at = 0;

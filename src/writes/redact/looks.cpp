@@ -56,7 +56,6 @@ bool is_variable_name(std::string_view name) {
 }  // namespace
 
 std::size_t run_length(std::string_view text, std::string_view extras) {
-  text = text.substr(0, kLongestToken);
   std::size_t length = 0;
   while (length < text.size() && (is_ascii_alnum(text[length]) || is_one_of(text[length], extras))) ++length;
   while (length > 0 && text[length - 1] == '.') --length;

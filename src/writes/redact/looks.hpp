@@ -9,7 +9,8 @@
 namespace worklog::redact {
 
 inline constexpr std::string_view kMark = "[redacted]";
-inline constexpr std::size_t kLongestToken = 4096;
+// A value is judged by this much, so that a text of labels or prefixes costs no more than its length.
+inline constexpr std::size_t kJudgedBytes = 200;
 
 // Where a secret lies in the text that a matcher was given.
 struct Span {

@@ -73,11 +73,12 @@ std::optional<Span> match_token(std::string_view text) {
   for (const TokenShape& shape : kShapes) {
     if (text[0] != shape.prefix[0] || !text.starts_with(shape.prefix)) continue;
     const std::string_view rest = text.substr(shape.prefix.size());
-    const std::string_view token = rest.substr(0, redact::run_length(rest, shape.extras));
+    const std::string_view token =
+        rest.substr(0, redact::run_length(rest.substr(0, redact::kJudgedBytes), shape.extras));
     if (token.size() < shape.least || redact::is_placeholder(token)) continue;
     if (shape.proof != Proof::prefix && !redact::looks_random(token)) continue;
     return Span{.start = shape.proof == Proof::label ? shape.prefix.size() : 0,
-                .end = shape.prefix.size() + token.size()};
+                .end = shape.prefix.size() + redact::run_length(rest, shape.extras)};
   }
   return std::nullopt;
 }
