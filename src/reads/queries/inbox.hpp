@@ -1,0 +1,20 @@
+#pragma once
+
+#include "src/reads/queries/elsewhere.hpp"
+#include "src/reads/queries/noted.hpp"
+
+namespace worklog {
+
+// What no agent can settle, here and in other worktrees.
+struct Inbox {
+  Some<TitledEntry> questions;  // Newest first.
+  Some<NotedTask> blocked;
+  std::vector<Clash> clashes;
+
+  std::size_t size() const { return questions.total + blocked.total + clashes.size(); }
+};
+
+// With at most `most` in each list.
+Inbox inbox_of(const Viewer& viewer, std::size_t most);
+
+}  // namespace worklog
