@@ -3,9 +3,8 @@
 #include "src/reads/queries/period.hpp"
 
 namespace worklog {
-namespace {
 
-Report make_report(const Request& request, std::size_t most_tasks, std::size_t most_highlights) {
+Report read_report(const Request& request, ReportSizes most) {
   const Arguments& arguments = request.arguments;
   const Stretch window =
       window_for(arguments["period"].text(), arguments["from"].text(), arguments["to"].text(), request.now);
@@ -18,18 +17,10 @@ Report make_report(const Request& request, std::size_t most_tasks, std::size_t m
       skipped.push_back(fmt::format("{} of a log (see `worklog verify`)", counted(lines, "line")));
     }
   }
-  Report report = activity_report(
-      sources, {window, std::string(arguments["author"].text()), request.now, most_tasks, most_highlights});
+  Report report =
+      activity_report(sources, {window, std::string(arguments["author"].text()), request.now, most});
   report.warnings = std::move(skipped);
   return report;
-}
-
-}  // namespace
-
-Report read_report(const Request& request) { return make_report(request, 300, 0); }
-
-std::string report_page(const Request& request) {
-  return to_html(make_report(request, 200, 100), request.now);
 }
 
 }  // namespace worklog

@@ -5,9 +5,7 @@
 
 namespace worklog {
 
-Report read_report(const Request& request);
-
-// The page for `worklog report --html`, from activity_report's arguments.
-std::string report_page(const Request& request);
+// From activity_report's arguments. The default sizes are more than one text result has room for.
+Report read_report(const Request& request, ReportSizes most = {.tasks = 150, .stand_up = 100});
 
 }  // namespace worklog

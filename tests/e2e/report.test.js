@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 import { event, hoursAgo, line, Repo } from "./harness.js";
+import { fitsItsWidth, inBrowser, markup, openPage, sees } from "./page.js";
 
 const task = "t-aaaaaaaa";
 const span = (from, to, more) => [
@@ -66,48 +66,131 @@ test("across repositories an event counts once, and one that has gone is named",
   assert.equal(behind.text(), line(created));
 });
 
-const hasChromium = spawnSync("chromium", ["--version"]).status === 0;
+// The period runs from 100 hours ago to 50.
+const period = ["--from", hoursAgo(100), "--to", hoursAgo(50)];
+function fortnight(t) {
+  const at = (hours, tool, fields) => event(tool, { at: hoursAgo(hours), author: "Ada Lovelace", ...fields });
+  const [stuck, shipped, moving, later] = ["a", "b", "c", "d"].map((letter) => `t-${letter.repeat(8)}`);
+  const [open, settled] = ["Keep the originals?", "Which port?"].map((body) => at(300, "log_entry", { kind: "question", body }));
+  return new Repo(t, {
+    events: [
+      open,
+      settled,
+      at(300, "create_task", { task: stuck, title: "Renew the certificate" }),
+      at(290, "update_progress", { task: stuck, status: "blocked", summary: "No card on file" }),
+      at(90, "create_task", { task: shipped, title: "Rate-limit the API", body: "Per key.", status: "doing" }),
+      at(85, "log_entry", { kind: "note", body: "Port 8081", answers: settled.id }),
+      at(80, "update_progress", { task: shipped, status: "done", summary: "Token bucket" }),
+      at(75, "create_task", { task: moving, title: `Move the avatars ${"x".repeat(300)} EU-WEST`, status: "doing" }),
+      at(70, "log_entry", { task: moving, kind: "handoff", body: "Half copied:\n  next: thumbnails" }),
+      at(65, "log_work", { summary: "Tuned the pool", followups: ["Check downstream"] }),
+      at(60, "record_decision", { task: moving, title: "Queue", decision: "A reason. ".repeat(400), alternatives: ["a pigeon loft"] }),
+      at(40, "log_entry", { kind: "note", body: "Afterwards: yes", answers: open.id }),
+      at(30, "log_entry", { task: moving, kind: "handoff", body: "Afterwards: all copied" }),
+      at(20, "update_progress", { task: moving, status: "done", summary: "Afterwards: moved" }),
+      at(20, "update_progress", { task: shipped, status: "doing" }),
+      at(20, "update_progress", { task: stuck, status: "todo" }),
+      at(10, "create_task", { task: later, title: "Afterwards", status: "doing" }),
+    ],
+  });
+}
 
-test(
-  "the HTML report shows stored text as text, and fits a phone",
-  { skip: !hasChromium && "Chromium is not installed" },
-  (t) => {
-    const markup = `</style></p><img src=x onerror="alert(1)"><script>alert(2)</script>${"w".repeat(200)}`;
-    const repo = new Repo(t, {
-      events: [
-        ...span(hoursAgo(100), undefined, { title: markup }),
-        event("record_decision", { title: markup, decision: markup }),
-        event(markup, {}),
-      ],
-    });
-    repo.cli(["report", "all", "--html", "report.html"]);
-    // The page allows no scripts, so a second page measures it from outside, in a frame the width of a phone.
-    repo.write(
-      "probe.html",
-      `<iframe src="report.html" width="360" onload="
-      const page = this.contentDocument;
-      const look = (kind) => getComputedStyle(page.querySelector('.track .' + kind)).background;
-      document.title = [page.querySelectorAll('img, script, [src], [href]').length, page.querySelector('h3').textContent.startsWith('</style>'),
-        page.documentElement.scrollWidth <= 360, look('counted') !== look('unattended')].join()"></iframe>`,
-    );
-    const flags = [
-      "--headless",
-      "--disable-gpu",
-      "--disable-quic",
-      "--no-first-run",
-      "--disable-background-networking",
-      "--disable-component-update",
-      "--disable-sync",
-    ];
-    if (process.getuid?.() === 0) flags.push("--no-sandbox");
-    const { stdout } = repo.run([
-      "chromium",
-      ...flags,
-      "--allow-file-access-from-files",
-      `--user-data-dir=${repo.home}/browser`,
-      "--dump-dom",
-      repo.path("probe.html"),
-    ]);
-    assert.match(stdout, /<title>0,true,true,true<\/title>/);
-  },
-);
+test("the report leads with a stand-up, as things stood when the period ended", (t) => {
+  const repo = fortnight(t);
+  const text = repo.cli(["report", ...period]);
+  const inOrder = ["Token bucket", "next: thumbnails", "No card on file", "Keep the originals", "Queue", "Check downstream", "Counted"];
+  assert.match(text, new RegExp(inOrder.join("[^]*")));
+  assert.doesNotMatch(text, /Afterwards|Which port/);
+  const { standup, tasks } = repo.json(["report", ...period]);
+  assert.deepEqual(
+    [standup.closed[0].summary, standup.doing[0].handoff.body, standup.blocked[0].reason, standup.followups[0].followups],
+    ["Token bucket", "Half copied:\n  next: thumbnails", "No card on file", ["Check downstream"]],
+  );
+  assert.deepEqual(tasks.map(({ status }) => status), ["doing", "done"]);
+  assert.match(repo.cli(["report", "all", "--author", "Ada"]), /No event is by "Ada".*"Ada Lovelace"/);
+});
+
+test("the report says who is doing what elsewhere, and counts none of it", (t) => {
+  const repo = new Repo(t);
+  repo.git("worktree", "add", "-q", "-b", "alpha", "../alpha");
+  repo.cli(["call", "create_task", "title=Pool sockets", "status=doing"], { cwd: "../alpha" });
+  assert.match(repo.cli(["report"]), /doing on branch "alpha".*"Pool sockets"/);
+  const { elsewhere, opened } = repo.json(["report"]);
+  assert.deepEqual([elsewhere[0].branch, opened, repo.json(["report", "last_week"]).elsewhere], ["alpha", 0, []]);
+});
+
+const crowd = (count) =>
+  Array.from({ length: count }, (_, n) => `t-${String(n).padStart(8, "0")}`).flatMap((id, n) => [
+    event("create_task", { task: id, title: `Job-${n}-`, at: hoursAgo(3) }),
+    event("update_progress", { task: id, status: n < 12 ? "blocked" : "done", summary: `Why-${n}- ${"so ".repeat(n < 12 ? 60 : 300)}` }),
+  ]);
+
+test("a crowded stand-up keeps to its size, keeps what is blocked, and counts the rest", (t) => {
+  const repo = new Repo(t, { events: crowd(400) });
+  const text = repo.cli(["report", "all"]);
+  const { standup } = repo.json(["report", "all"]);
+  assert.ok(Buffer.byteLength(text) <= 9500);
+  assert.deepEqual([standup.blocked.length, standup.closed.length + standup.omitted.closed], [12, 388]);
+  assert.equal(text.match(/Why-/g).length, 12 + standup.closed.length);
+  assert.match(text, new RegExp(`^${standup.omitted.closed} more`, "m"));
+});
+
+test("--html refuses a name that a slip gives, and names the cause", (t) => {
+  const repo = new Repo(t, { events: span(hoursAgo(2)) });
+  const before = repo.text();
+  fs.symlinkSync(".worklog/events.jsonl", repo.path("link.html"));
+  fs.symlinkSync(".git", repo.path("hidden"));
+  for (const [name, status, cause] of [
+    [".worklog/events.jsonl", 1, /not write in \.worklog/],
+    ["./.git/../.worklog/new.html", 1, /not write in/],
+    ["link.html", 1, /not write in/],
+    ["hidden/config", 1, /not write in/],
+    ["missing/page.html", 1, /folder does not exist/],
+    [".", 1, /not a regular file/],
+    ["last_week", 2, /is a period/],
+    ["-x", 2, /html/],
+  ]) {
+    assert.match(repo.cli(["report", "--html", name], { status }), cause, name);
+  }
+  assert.equal(repo.text(), before);
+  assert.match(repo.cli(["report", "--html", "-"]), /^<!doctype html>/);
+});
+
+const openSaved = (t, repo, args, options) => {
+  repo.cli(["report", ...args, "--html", "report.html"]);
+  return openPage(t, `file://${repo.path("report.html")}`, options);
+};
+
+test("the saved page holds its period whole, as it stood", inBrowser, async (t) => {
+  const page = await openSaved(t, fortnight(t), period, { forcedColors: "active" });
+  const text = await page.locator("main").innerText();
+  const wanted = ["repo", "Ada Lovelace", "EU-WEST", "Per key.", "Half copied:\n  next: thumbnails", "No card on file"];
+  wanted.push("Keep the originals?", "A reason. ".repeat(399), "a pigeon loft", "Tuned the pool", "Port 8081");
+  assert.deepEqual(wanted.filter((words) => !text.includes(words)), []);
+  assert.doesNotMatch(text, /Afterwards/);
+  await sees(page.getByRole("region", { name: "Decisions" }), "Move the avatars");
+
+  const timeline = page.getByRole("region", { name: "Timeline" });
+  await timeline.locator("summary").first().press("Enter");
+  await sees(timeline, / to .*, unattended$/, /^[A-Z][a-z]{2} \d+$/);
+  const fill = await timeline.locator(".track .counted").first().evaluate((bar) => bar.computedStyleMap().get("background-color").toString());
+  assert.equal(fill, "rgb(0, 0, 0)");
+
+  const crowded = await openSaved(t, new Repo(t, { events: crowd(400) }), ["all"]);
+  assert.equal(new Set((await crowded.locator("main").textContent()).match(/(Job|Why)-\d+-/g)).size, 800);
+});
+
+test("the saved page shows stored text as text, and fits a phone", inBrowser, async (t) => {
+  const repo = new Repo(t, {
+    events: [
+      ...span(hoursAgo(100), undefined, { title: markup, author: markup }),
+      event("record_decision", { title: markup, decision: markup }),
+      event("link_pr", { url: "javascript:alert(3)" }),
+      event(markup, {}),
+    ],
+  });
+  const page = await openSaved(t, repo, ["all"], { viewport: { width: 360, height: 700 } });
+  assert.equal(await page.locator("body :is(img, script, style, a:not([href^='#']))").count(), 0);
+  assert.equal(await page.locator("h3").last().textContent(), markup);
+  assert.ok(await fitsItsWidth(page));
+});

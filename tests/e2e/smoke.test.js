@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { program, Repo } from "./harness.js";
+import { program, projectFile, Repo } from "./harness.js";
+import { startUi } from "./page.js";
 import { answer, makeCertificate, startReceiver } from "./receiver.js";
 
 const runner = (process.env.SMOKE_RUNNER ?? "").split(" ").filter(Boolean);
@@ -82,6 +83,22 @@ test("several servers write at once, and repair replaces the file under them", a
   assert.equal(repo.events().filter(({ tool }) => tool === "create_task").length, 31);
 });
 
+test("the page is served to its key alone, takes a write, and keeps its port", async (t) => {
+  const { repo, cli } = foreignRepo(t);
+  repo.write("src/Zoë.c", "one\r\n");
+  const { url, request, post, ask } = await startUi(t, repo, { command });
+  assert.match((await request(`/${url.search}`)).text, /app\.js/);
+  assert.equal((await request("/app.js")).text, projectFile("src/doors/web/page/app.js"));
+  assert.equal((await post("inbox", {}, { Authorization: "" })).status, 403);
+  await ask("call", { tool: "log_entry", arguments: { kind: "question", body: "Üç mü?", files: ["src/Zoë.c"] } });
+  assert.equal((await ask("inbox")).questions.items[0].body, "Üç mü?");
+  assert.deepEqual((await ask("files", { path: "src/Zoë.c" })).code.lines, ["one"]);
+  assert.match(repo.run([...command, "ui", "--no-open", "--port", url.port]).stderr, /is in use/);
+  cli(["report", "--html", "week.html"]);
+  assert.match(repo.text("week.html"), /Üç mü/);
+  assert.equal(repo.run([...command, "report", "--html", ".worklog\\..\\.worklog/events.jsonl"]).status, 1);
+});
+
 test("days are local", (t) => {
   const { from } = JSON.parse(
     foreignRepo(t).cli(["report", "--from", "2026-01-05", "--json"], { env: { TZ: "Pacific/Auckland" } }),
@@ -106,11 +123,11 @@ test(
   async (t) => {
     const { repo, serve } = foreignRepo(t);
     const [untrusted, receiver] = [await startReceiver(t, makeCertificate(repo)), await startReceiver(t)];
-    await serve(untrusted.env).refusal("log_work", { summary: "one" });
+    await foreignRepo(t).serve(untrusted.env).refusal("log_work", { summary: "one" });
     const server = serve(receiver.env);
     receiver.answers.push(answer(307, "", { Location: "/elsewhere" }));
     assert.match(await server.refusal("log_work", { summary: "two" }), /HTTP 307/);
     await server.call("log_work", { summary: "üç" });
-    assert.deepEqual([untrusted.summaries(), receiver.summaries()], [[], ["one", "one", "two", "üç"]]);
+    assert.deepEqual([untrusted.summaries(), receiver.summaries()], [[], ["two", "two", "üç"]]);
   },
 );

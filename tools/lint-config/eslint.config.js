@@ -4,6 +4,8 @@ import globals from "globals";
 export default [
   { ignores: ["build*/", "dist/"] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { ignores: ["src/doors/web/page/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["src/doors/web/page/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["tools/npm/*.js"], languageOptions: { sourceType: "commonjs" } },
 ];

@@ -11,19 +11,12 @@
 namespace worklog::cli {
 namespace {
 
-std::vector<OptionSpec> options_of(const Subcommand& command) {
-  std::vector<OptionSpec> options = command.options;
-  options.push_back({"root", "DIR", "the repository (by default, the one you are in)"});
-  options.push_back({"help", "", "print this help"});
-  return options;
-}
-
 std::string general_help() {
   std::string text =
       "worklog: working memory for coding agents, kept in the repository.\n\n"
       "Usage: worklog COMMAND [OPTIONS]\n\n";
   for (const Subcommand& command : command_table())
-    text += fmt::format("  {:<10} {}\n", command.name, command.summary);
+    text += fmt::format("  {:<12} {}\n", command.name, command.summary);
   return text +
          "\nExample:\n"
          "  worklog task add \"Cut proxy traffic\"\n"
@@ -73,7 +66,9 @@ int run_command(const std::string& name, const std::vector<std::string>& argumen
   Settings settings = settings_from_environment();
   if (options.has("root")) settings.root = options.value("root");
   Workspace workspace(std::move(settings));
-  return command.run({.command = command, .options = options, .workspace = workspace});
+  const int status = command.run({.command = command, .options = options, .workspace = workspace});
+  workspace.rest();
+  return status;
 }
 
 }  // namespace

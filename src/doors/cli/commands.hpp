@@ -22,6 +22,7 @@ struct Subcommand {
   std::size_t most_words = 0;
   int (*run)(const Invocation&) = nullptr;
   std::vector<OptionSpec> options;
+  Tool tool = Tool::unknown;  // The one whose choices complete the options' values.
 };
 
 // For `most_words`.
@@ -30,9 +31,14 @@ inline constexpr std::size_t kAnyNumber = 100'000;
 // Every command, in the order of --help.
 const std::vector<Subcommand>& command_table();
 
-// Its parts. Each keeps its rows beside their handlers.
+// With those that every command takes.
+std::vector<OptionSpec> options_of(const Subcommand& command);
+
+// The table's parts. Each keeps its rows beside their handlers.
 std::vector<Subcommand> agent_commands();
 std::vector<Subcommand> tool_commands();
+std::vector<Subcommand> write_commands();
+std::vector<Subcommand> people_commands();
 std::vector<Subcommand> team_commands();
 std::vector<Subcommand> exchange_commands();
 

@@ -12,11 +12,6 @@ namespace {
 
 using platform::Stream;
 
-bool wants_colour() {
-  return platform::is_terminal(Stream::output) && platform::environment("NO_COLOR").empty() &&
-         platform::environment("TERM") != "dumb";
-}
-
 // Headings in bold, and in each list item the part that is worklog's own in cyan.
 std::string coloured(std::string_view line) {
   if (line.starts_with('#')) return fmt::format("\x1b[1m{}\x1b[0m", line);
@@ -28,6 +23,11 @@ std::string coloured(std::string_view line) {
 }
 
 }  // namespace
+
+bool wants_colour() {
+  return platform::is_terminal(Stream::output) && platform::environment("NO_COLOR").empty() &&
+         platform::environment("TERM") != "dumb";
+}
 
 void print_plain(std::string_view text) {
   if (!platform::write_to(Stream::output, fmt::format("{}{}", text, text.ends_with('\n') ? "" : "\n"))) {

@@ -5,6 +5,8 @@
 
 namespace worklog::cli {
 
+bool wants_colour();
+
 // To stdout, ending in a newline. Throws if it cannot be written.
 void print_plain(std::string_view text);
 // The same, in colour if stdout is a terminal and NO_COLOR is not set.

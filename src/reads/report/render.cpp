@@ -9,10 +9,23 @@
 #include "src/reads/queries/period.hpp"
 #include "src/reads/render/json_views.hpp"
 #include "src/reads/render/phrases.hpp"
-#include "src/reads/report/report.hpp"
+#include "src/reads/report/stand_up_text.hpp"
 
 namespace worklog {
 namespace {
+
+std::string format_duration(std::int64_t seconds) {
+  if (seconds > 0 && seconds < 60) return fmt::format("{}s", seconds);
+  const std::int64_t minutes = seconds / 60;
+  if (minutes < 60) return fmt::format("{}m", minutes);
+  return minutes % 60 == 0 ? fmt::format("{}h", minutes / 60)
+                           : fmt::format("{}h {}m", minutes / 60, minutes % 60);
+}
+
+std::string unattended_reason(const ReportedTask& task) {
+  return fmt::format("{} with no sign of life within 4h",
+                     counted(task.time.unattended.size(), "stretch", "stretches"));
+}
 
 using Counts = decltype(Report::calls);
 
@@ -29,16 +42,20 @@ std::string headline(const Report& report) {
   std::string text = fmt::format("# Activity from {} to {} ({}){}\n", format_local(report.window.from),
                                  format_local(report.window.to), one_line(report.zone, 60),
                                  report.author.empty() ? "" : ", by " + in_quotes(report.author, 60));
-  text += fmt::format("{} opened, {} closed. Counted: {} ({} elapsed, with overlaps taken once).\n",
-                      counted(report.opened, "task"), report.closed, format_duration(report.counted_seconds),
-                      format_duration(report.elapsed_seconds));
+  for (const std::string& notice : report_notices(report)) text += notice + "\n";
+  return text;
+}
+
+std::string totals_text(const Report& report) {
+  std::string text = fmt::format(
+      "\n## Hours and counts\n{} opened, {} closed. Counted: {} ({} elapsed, with overlaps taken once).\n",
+      counted(report.opened, "task"), report.closed, format_duration(report.counted_seconds),
+      format_duration(report.elapsed_seconds));
   if (report.unattended_seconds > 0) {
     text += fmt::format("Unattended, and not counted: {} in doing with no sign of life within 4 hours.\n",
                         format_duration(report.unattended_seconds));
   }
-  text += counts_line("Entries", report.entries) + counts_line("Calls", report.calls);
-  if (!report.warnings.empty()) text += fmt::format("Skipped: {}.\n", fitted_list(report.warnings, 1000));
-  return text;
+  return text + counts_line("Entries", report.entries) + counts_line("Calls", report.calls);
 }
 
 std::string task_row(const ReportedTask& row) {
@@ -60,23 +77,32 @@ Json to_json(const Counts& counts) {
   return members;
 }
 
+std::string unknown_author_notice(const std::string& author, const std::vector<std::string>& known) {
+  std::vector<std::string> names;
+  names.reserve(known.size());
+  for (const std::string& name : known) names.push_back(in_quotes(name, 60));
+  return fmt::format("No event is by {}. The log's authors: {}.", in_quotes(author, 60),
+                     names.empty() ? "none" : fitted_list(names, 500));
+}
+
 }  // namespace
 
-std::string format_duration(std::int64_t seconds) {
-  if (seconds > 0 && seconds < 60) return fmt::format("{}s", seconds);
-  const std::int64_t minutes = seconds / 60;
-  if (minutes < 60) return fmt::format("{}m", minutes);
-  return minutes % 60 == 0 ? fmt::format("{}h", minutes / 60)
-                           : fmt::format("{}h {}m", minutes / 60, minutes % 60);
+std::vector<std::string> report_notices(const Report& report) {
+  std::vector<std::string> notices;
+  if (report.known_authors) notices.push_back(unknown_author_notice(report.author, *report.known_authors));
+  if (!report.warnings.empty())
+    notices.push_back(fmt::format("Skipped: {}.", fitted_list(report.warnings, 1000)));
+  return notices;
 }
 
-std::string unattended_reason(const ReportedTask& task) {
-  return fmt::format("{} with no sign of life within 4h",
-                     counted(task.time.unattended.size(), "stretch", "stretches"));
-}
-
-void fit(Report& report) {
-  std::size_t used = headline(report).size() + 200;
+void fit(Report& report, Millis now) {
+  std::size_t used = headline(report).size() + totals_text(report).size() + 200;
+  // The table of hours keeps a quarter of the room, if it has a use for it.
+  std::size_t for_hours = 0;
+  for (const ReportedTask& row : report.tasks) for_hours += task_row(row).size();
+  const std::size_t room = limits::kResultBytes - std::min(used, limits::kResultBytes);
+  fit_stand_up(report.stand_up, room - std::min(for_hours, room / 4), now);
+  used += stand_up_text(report.stand_up, now).size();
   const auto first_unfit = std::ranges::find_if(report.tasks, [&](const ReportedTask& row) {
     used += task_row(row).size();
     return used > limits::kResultBytes;
@@ -84,8 +110,8 @@ void fit(Report& report) {
   report.tasks.erase(first_unfit, report.tasks.end());
 }
 
-std::string to_text(const Report& report) {
-  std::string text = headline(report);
+std::string to_text(const Report& report, Millis now) {
+  std::string text = headline(report) + stand_up_text(report.stand_up, now) + totals_text(report);
   if (!report.tasks.empty()) text += "\n## Tasks\n";
   for (const ReportedTask& row : report.tasks) text += task_row(row);
   if (const std::size_t rest = report.total_tasks - report.tasks.size(); rest > 0) {
@@ -95,12 +121,7 @@ std::string to_text(const Report& report) {
   return text;
 }
 
-Json to_json(const Report& report) {
-  const auto task = [](const ReportedTask& row) {
-    return to_json(row.task)
-        .set("countedSeconds", row.counted_seconds)
-        .set("unattendedSeconds", row.unattended_seconds);
-  };
+Json totals_json(const Report& report) {
   return Json::object({{"from", format_instant(report.window.from)},
                        {"to", format_instant(report.window.to)},
                        {"zone", report.zone},
@@ -109,11 +130,27 @@ Json to_json(const Report& report) {
                        {"countedSeconds", report.counted_seconds},
                        {"unattendedSeconds", report.unattended_seconds},
                        {"elapsedSeconds", report.elapsed_seconds},
-                       {"tasks", Json::array_of(report.tasks, task)},
                        {"totalTasks", report.total_tasks},
                        {"entries", to_json(report.entries)},
-                       {"calls", to_json(report.calls)},
-                       {"warnings", Json::array_of(report.warnings)}});
+                       {"calls", to_json(report.calls)}});
+}
+
+Json to_json(const Report& report) {
+  const auto task = [](const ReportedTask& row) {
+    return to_json(row.task)
+        .set("countedSeconds", row.counted_seconds)
+        .set("unattendedSeconds", row.unattended_seconds);
+  };
+  Json warnings = Json::array_of(report.warnings);
+  if (report.known_authors) warnings.push(unknown_author_notice(report.author, *report.known_authors));
+  Json stand_up = stand_up_json(report.stand_up);
+  const Json elsewhere = stand_up["elsewhere"];  // At the top, as the other reads have it.
+  stand_up.erase("elsewhere");
+  return totals_json(report)
+      .set("standup", std::move(stand_up))
+      .set("elsewhere", elsewhere)
+      .set("tasks", Json::array_of(report.tasks, task))
+      .set("warnings", std::move(warnings));
 }
 
 }  // namespace worklog

@@ -1,76 +1,43 @@
 #include "src/reads/report/report.hpp"
 
 #include <algorithm>
-#include <ranges>
-#include <span>
 #include <unordered_set>
+#include <utility>
 
 #include "src/base/platform/system.hpp"
-#include "src/base/support/text.hpp"
 #include "src/reads/queries/period.hpp"
-#include "src/reads/search/folding.hpp"
+#include "src/reads/report/stand_up.hpp"
 
 namespace worklog {
 namespace {
 
-// An event, in one of the sources.
-struct Found {
-  std::size_t source;
-  EventRef ref;
-};
+// StatusHistory's rule, for events that come in order and from several logs.
+Status status_after(Status status, const EventHeader& event) {
+  const bool is_overruled = is_closed(status) && event.carries.saw_it_open && !is_closed(event.status);
+  return event.status == Status::none || is_overruled ? status : event.status;
+}
 
 class Reporter {
  public:
   Reporter(const std::vector<ReportSource>& sources, const ReportQuery& query)
-      : sources_(sources), query_(query), report_{.window = query.window, .author = query.author} {
-    const std::string wanted = fold_case(trim(query.author));
-    for (const ReportSource& source : sources) {
-      const Symbols& authors = source.viewer.state().events().authors();
-      auto& matches = is_wanted_author_.emplace_back();
-      for (Symbol author{0}; author < authors.size(); ++author)
-        matches.push_back(fold_case(authors[author]) == wanted);
-    }
-  }
+      : sources_(sources, query), query_(query), report_{.window = query.window, .author = query.author} {}
 
   Report run() {
     for (std::size_t source = 0; source < sources_.size(); ++source) count_events(source);
     close_window();
     add_tasks();
-    add_highlights(Kind::decision);
-    add_highlights(Kind::dead_end);
+    if (query_.most.record > 0) report_.record = record_of(sources_, query_);
+    report_.known_authors = sources_.authors_instead();
     return std::move(report_);
   }
 
  private:
   struct TaskRow {
-    Found latest;  // In the source that knows the task best.
+    TaskAtEnd at_end;
     ReportedTask reported;
   };
 
-  const State& state(std::size_t source) const { return sources_[source].viewer.state(); }
-  const EventHeader& header(Found found) const { return state(found.source).events()[found.ref]; }
-
-  bool before(Found a, Found b) const {
-    return state(a.source).events().before(a.ref, state(b.source).events(), b.ref);
-  }
-
-  bool is_wanted(Found found) const {
-    const Symbol author = state(found.source).events().context(found.ref).author;
-    return query_.author.empty() || (author != kNone && is_wanted_author_[found.source][author]);
-  }
-
-  // Clones and worktrees share events, which count once.
-  bool is_in_earlier_source(const EventIndex& events, EventRef ref, std::size_t count) const {
-    return std::ranges::any_of(std::span(sources_).first(count), [&](const ReportSource& earlier) {
-      const EventRef same = earlier.viewer.state().events().find(events, ref);
-      return same != kNone && earlier.viewer.state().events()[same].is_own();
-    });
-  }
-
-  bool counts(Found found) const {
-    return header(found).is_own() && query_.window.holds(header(found).at) && is_wanted(found) &&
-           !is_in_earlier_source(state(found.source).events(), found.ref, found.source);
-  }
+  const State& state(std::size_t source) const { return sources_.state(source); }
 
   void count_call(const EventIndex& events, EventRef ref) {
     const auto known = report_.calls.find(events.tool_name(ref));
@@ -84,9 +51,9 @@ class Reporter {
     std::unordered_set<std::string_view> sessions;
     for (EventRef ref{0}; ref < events.size(); ++ref) {
       const EventHeader& event = events[ref];
-      if (!query_.author.empty() && is_wanted({source, ref}))
+      if (!query_.author.empty() && sources_.is_wanted({source, ref}))
         sessions.insert(events.sessions()[events.context(ref).session]);
-      if (is_receipt(event.tool) || !counts({source, ref})) continue;
+      if (is_receipt(event.tool) || !sources_.counts({source, ref})) continue;
       earliest_ = std::min(earliest_, event.at);
       if (!event.carries.source) count_call(events, ref);  // Nobody called a tool to make an imported event.
       if (is_record(event.tool)) report_.write_times.push_back(event.at);
@@ -98,7 +65,7 @@ class Reporter {
         if (!is_receipt(receipts[ref].tool) || !query_.window.holds(receipts[ref].at)) continue;
         if (!query_.author.empty() && !sessions.contains(receipts.sessions()[receipts.context(ref).session]))
           continue;
-        if (!is_in_earlier_source(receipts, ref, earlier_sources)) count_call(receipts, ref);
+        if (!sources_.is_in_earlier(receipts, ref, earlier_sources)) count_call(receipts, ref);
       }
     };
     count_receipts(events, source);
@@ -112,42 +79,21 @@ class Reporter {
     report_.zone = platform::zone_name(std::min(query_.now, window.to));
   }
 
-  // The task's events in every source that has the same task, in the log's order; empty if an earlier one has
-  // it.
-  std::vector<Found> history_of(std::size_t source, TaskRef task) const {
-    const EventIndex& events = state(source).events();
-    const Timeline& own = state(source).tasks()[task].events;
-    if (is_in_earlier_source(events, own.front(), source)) return {};
-    std::vector<Found> history;
-    history.reserve(own.size());
-    for (const EventRef ref : own) history.push_back({source, ref});
-    for (std::size_t other = source + 1; other < sources_.size(); ++other) {
-      const EventRef same = state(other).events().find(events, own.front());
-      if (same == kNone || header({other, same}).task == kNone) continue;
-      for (const EventRef ref : state(other).tasks()[header({other, same}).task].events) {
-        if (!is_in_earlier_source(state(other).events(), ref, other)) history.push_back({other, ref});
-      }
-    }
-    if (history.size() > own.size()) {
-      std::ranges::stable_sort(history, [&](Found a, Found b) { return before(a, b); });
-    }
-    return history;
-  }
-
-  std::optional<TaskRow> row_for(const std::vector<Found>& history) const {
+  // Nothing if the period holds no sign of the task's life, and none of its time.
+  std::optional<ReportedTask> row_for(const std::vector<SourcedEvent>& history) const {
     ReportedTask reported;
     std::vector<SignOfLife> signs;
+    signs.reserve(history.size());
     bool is_active = false;
-    bool is_open = true;
-    for (const Found found : history) {
-      const EventHeader& event = header(found);
-      if (!event.is_sign_of_life() || !event.is_own()) continue;
-      const bool is_overruled = !is_open && event.carries.saw_it_open && !is_closed(event.status);
-      const Status status = is_overruled ? Status::none : event.status;
-      signs.push_back({event.at, status, event.carries.source, is_wanted(found)});
-      const bool closes = is_open && is_closed(status);
-      if (status != Status::none) is_open = !is_closed(status);
-      if (!query_.window.holds(event.at) || !is_wanted(found)) continue;
+    Status status = Status::todo;
+    for (const SourcedEvent found : history) {
+      const EventHeader& event = sources_.header(found);
+      if (!event.is_sign_of_life()) continue;
+      const Status before = std::exchange(status, status_after(status, event));
+      signs.push_back({event.at, event.status == status ? status : Status::none, event.carries.source,
+                       sources_.is_wanted(found)});
+      const bool closes = !is_closed(before) && is_closed(status);
+      if (!query_.window.holds(event.at) || !sources_.is_wanted(found)) continue;
       is_active = true;
       reported.was_opened |= event.tool == Tool::create_task;
       reported.was_closed |= closes;
@@ -158,65 +104,79 @@ class Reporter {
     reported.counted_seconds = counted_time / kSecond;
     reported.unattended_seconds = whole_time / kSecond - reported.counted_seconds;
     if (!is_active && whole_time == 0) return std::nullopt;
-    return TaskRow{.latest = history.back(), .reported = std::move(reported)};
+    return reported;
+  }
+
+  TaskAtEnd at_end(std::vector<SourcedEvent> history) const {
+    std::erase_if(history, [&](SourcedEvent event) { return sources_.header(event).at >= query_.window.to; });
+    TaskAtEnd task{.history = std::move(history)};
+    for (const SourcedEvent event : task.history) {
+      task.status = status_after(task.status, sources_.header(event));
+    }
+    return task;
+  }
+
+  bool is_for_stand_up(const TaskAtEnd& task, bool was_closed) const {
+    if (task.status != Status::doing && task.status != Status::blocked)
+      return was_closed && is_closed(task.status);
+    return std::ranges::any_of(task.history, [&](SourcedEvent event) { return sources_.is_wanted(event); });
   }
 
   // Of several sources, another may know more of the task.
   bool rested_before_window(const Task& task) const {
-    return sources_.size() == 1 && task.status != Status::doing &&
+    return sources_.size() == 1 && task.status != Status::doing && task.status != Status::blocked &&
            task.last_sign_of_life < query_.window.from;
   }
 
   void add_tasks() {
     std::vector<TaskRow> rows;
-    std::vector<Stretch> all_counted;
+    std::vector<TaskAtEnd> for_stand_up;
     for (std::size_t source = 0; source < sources_.size(); ++source) {
-      for (TaskRef task{0}; task < state(source).tasks().size(); ++task) {
-        if (!state(source).has_task(task) || rested_before_window(state(source).tasks()[task])) continue;
-        std::optional<TaskRow> row = row_for(history_of(source, task));
-        if (!row) continue;
-        const ReportedTask& reported = row->reported;
-        report_.opened += reported.was_opened ? 1 : 0;
-        report_.closed += reported.was_closed ? 1 : 0;
-        report_.counted_seconds += reported.counted_seconds;
-        report_.unattended_seconds += reported.unattended_seconds;
-        all_counted.insert(all_counted.end(), reported.time.counted.begin(), reported.time.counted.end());
-        rows.push_back(std::move(*row));
+      for (TaskRef ref{0}; ref < state(source).tasks().size(); ++ref) {
+        if (!state(source).has_task(ref) || rested_before_window(state(source).tasks()[ref])) continue;
+        std::vector<SourcedEvent> history = sources_.history_of(source, ref);
+        std::optional<ReportedTask> reported = row_for(history);
+        TaskAtEnd task = at_end(std::move(history));
+        if (task.history.empty()) continue;
+        if (is_for_stand_up(task, reported && reported->was_closed)) for_stand_up.push_back(task);
+        if (reported) rows.push_back({std::move(task), std::move(*reported)});
       }
+    }
+    report_.stand_up = stand_up_on(sources_, query_, for_stand_up);
+    add_rows(std::move(rows));
+  }
+
+  void add_rows(std::vector<TaskRow> rows) {
+    std::vector<Stretch> all_counted;
+    std::vector<TaskRow*> ranked;
+    for (TaskRow& row : rows) {
+      const ReportedTask& reported = row.reported;
+      report_.opened += reported.was_opened ? 1 : 0;
+      report_.closed += reported.was_closed ? 1 : 0;
+      report_.counted_seconds += reported.counted_seconds;
+      report_.unattended_seconds += reported.unattended_seconds;
+      all_counted.insert(all_counted.end(), reported.time.counted.begin(), reported.time.counted.end());
+      ranked.push_back(&row);
     }
     report_.elapsed_seconds =
         std::min(union_length(std::move(all_counted)) / kSecond, report_.counted_seconds);
     report_.total_tasks = rows.size();
-    std::ranges::sort(rows, [&](const TaskRow& a, const TaskRow& b) {
-      const auto seconds = [](const TaskRow& row) {
-        return row.reported.counted_seconds + row.reported.unattended_seconds;
+    std::ranges::sort(ranked, [&](const TaskRow* a, const TaskRow* b) {
+      const auto seconds = [](const TaskRow* row) {
+        return row->reported.counted_seconds + row->reported.unattended_seconds;
       };
-      return seconds(a) != seconds(b) ? seconds(a) > seconds(b) : before(b.latest, a.latest);
+      if (seconds(a) != seconds(b)) return seconds(a) > seconds(b);
+      return sources_.before(b->at_end.history.back(), a->at_end.history.back());
     });
-    for (TaskRow& row : rows | std::views::take(query_.most_tasks)) {
-      row.reported.task = sources_[row.latest.source].viewer.task(header(row.latest).task);
-      row.reported.task.repo = sources_[row.latest.source].repo;
-      report_.tasks.push_back(std::move(row.reported));
+    ranked.resize(std::min(ranked.size(), query_.most.tasks));
+    for (TaskRow* row : ranked) {
+      row->reported.task = view_at_end(sources_, row->at_end, query_);
+      report_.tasks.push_back(std::move(row->reported));
     }
   }
 
-  void add_highlights(Kind kind) {
-    if (query_.most_highlights == 0) return;
-    std::vector<Found> entries;
-    for (std::size_t source = 0; source < sources_.size(); ++source) {
-      for (const EventRef ref : state(source).entries().of_kind(kind)) {
-        if (counts({source, ref}) && !state(source).is_retracted(ref)) entries.push_back({source, ref});
-      }
-    }
-    std::ranges::sort(entries, [&](Found a, Found b) { return before(b, a); });
-    for (const Found found : entries | std::views::take(query_.most_highlights)) {
-      report_.highlights.push_back(sources_[found.source].viewer.entry(found.ref));
-    }
-  }
-
-  const std::vector<ReportSource>& sources_;
+  const ReportSources sources_;
   const ReportQuery& query_;
-  std::vector<std::vector<bool>> is_wanted_author_;
   Millis earliest_ = kUnbounded;
   Report report_;
 };

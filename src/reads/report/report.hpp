@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "src/reads/queries/noted.hpp"
 #include "src/reads/queries/time_rule.hpp"
-#include "src/reads/queries/viewer.hpp"
 
 namespace worklog {
 
@@ -15,12 +15,18 @@ struct ReportSource {
   std::string repo;  // Empty unless the report spans repositories.
 };
 
+// How long its lists may be.
+struct ReportSizes {
+  std::size_t tasks = 0;
+  std::size_t stand_up = 0;  // Each of its lists.
+  std::size_t record = 0;
+};
+
 struct ReportQuery {
   Stretch window;
   std::string author;
   Millis now = 0;
-  std::size_t most_tasks = 0;
-  std::size_t most_highlights = 0;  // Of each kind.
+  ReportSizes most;
 };
 
 struct ReportedTask {
@@ -32,10 +38,22 @@ struct ReportedTask {
   bool was_closed = false;
 };
 
+// Each list has the latest first.
+struct StandUp {
+  Some<NotedTask> closed;
+  Some<NotedTask> doing;
+  Some<NotedTask> blocked;      // However long ago.
+  Some<TitledEntry> questions;  // The same.
+  Some<TitledEntry> decisions;
+  Some<TitledEntry> followups;
+  Some<NotedTask> elsewhere;  // Now, and so only in a period that has not ended.
+};
+
 struct Report {
   Stretch window;
   std::string zone;
   std::string author;
+  StandUp stand_up;
   std::size_t opened = 0;
   std::size_t closed = 0;
   std::int64_t counted_seconds = 0;
@@ -46,20 +64,20 @@ struct Report {
   std::map<std::string, std::size_t, std::less<>> entries;
   std::map<std::string, std::size_t, std::less<>> calls;
   std::vector<Millis> write_times;
-  std::vector<EntryView> highlights;  // The latest decisions and dead ends.
-  std::vector<std::string> warnings;
+  Some<TitledEntry> record;
+  std::vector<std::string> warnings;                      // What was skipped.
+  std::optional<std::vector<std::string>> known_authors;  // Set if `author` is none of them.
 };
 
 Report activity_report(const std::vector<ReportSource>& sources, const ReportQuery& query);
 
-// "3h 20m"
-std::string format_duration(std::int64_t seconds);
-// Why a task has unattended time.
-std::string unattended_reason(const ReportedTask& task);
+// Its warnings, as sentences.
+std::vector<std::string> report_notices(const Report& report);
+// The period and the figures, with no list.
+Json totals_json(const Report& report);
 
-void fit(Report& report);
-std::string to_text(const Report& report);
+void fit(Report& report, Millis now);
+std::string to_text(const Report& report, Millis now);
 Json to_json(const Report& report);
-std::string to_html(const Report& report, Millis now);
 
 }  // namespace worklog

@@ -1,0 +1,167 @@
+// The pieces that every view is made of.
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { address, currentPlace, fileLink, isLive, taskIdLink, taskLink } from "./links.js";
+import { age, counted, isClosed, number, statusNames } from "./words.js";
+
+/** @param {Status} status */
+export const statusMark = (status) => h(`span.mark.${status}`, {}, icon(status), statusNames[status]);
+
+/** @param {string} instant */
+export const when = (instant) => h("time", { datetime: instant, title: new Date(instant).toString() }, age(instant));
+
+/** @param {string} branch */
+export const branchMark = (branch) => h("span.mark.plain", {}, icon("branch"), h("bdi", {}, branch || "no branch"));
+
+/** @param {{closed: number, total: number}} progress */
+export const progressMark = ({ closed, total }) =>
+  h(
+    "span.mark.plain",
+    {},
+    h("span.meter", {}, h("span", { style: `width:${(100 * closed) / total}%` })),
+    `${number(closed)} of ${counted(total, "step")}`,
+  );
+
+/**
+ * What sets a task apart from an ordinary one.
+ * @param {Task} task
+ * @returns {Child}
+ */
+export function taskMarks(task) {
+  const { priority, waitsFor, elsewhere } = task;
+  const isOpen = !isClosed(task);
+  return [
+    isOpen && priority !== "normal" && h(`span.mark.${priority}`, {}, icon(priority), priority),
+    isOpen && waitsFor.length > 0 && h("span.mark.plain", {}, icon("waits"), `needs ${number(waitsFor.length)}`),
+    task.answered && h("span.mark.done", {}, icon("work"), "its question was answered"),
+    task.progress && progressMark(task.progress),
+    task.branch !== undefined && branchMark(task.branch),
+    elsewhere &&
+      h(
+        `span.mark.${elsewhere.status}`,
+        {},
+        icon("branch"),
+        h("span", {}, `${statusNames[elsewhere.status]} on `, h("bdi", {}, elsewhere.branch || "no branch")),
+      ),
+    task.repo && h("bdi", {}, task.repo),
+  ];
+}
+
+/**
+ * The task as the worktree that is at work on it has it.
+ * @template {Task} Shown
+ * @param {Shown} task
+ * @returns {Shown}
+ */
+export const asElsewhere = (task) =>
+  task.elsewhere
+    ? { ...task, status: task.elsewhere.status, branch: task.elsewhere.branch, elsewhere: undefined }
+    : task;
+
+/**
+ * @param {Task} task
+ * @param {Child} more
+ */
+export const taskRow = (task, more = undefined) =>
+  h(
+    "li.task-row",
+    { "data-key": task.task },
+    statusMark(task.status),
+    h("div", {}, taskLink(task), h("div.facts", {}, taskIdLink(task.task), taskMarks(task), more)),
+  );
+
+/**
+ * @param {Child} facts
+ * @param {Child} actions
+ */
+export const cardHead = (facts, actions) =>
+  h("div.card-head", {}, h("div.facts", {}, facts), actions && h("div.actions", {}, actions));
+
+/** @param {Task[]} tasks */
+export const taskList = (tasks) =>
+  h(
+    "ul.rows",
+    {},
+    tasks.map((task) => taskRow(task)),
+  );
+
+/** @param {Code} code */
+export const listing = ({ firstLine, lines, omittedLines }) => [
+  h(
+    "pre.listing",
+    { tabindex: 0, dir: "ltr", style: `counter-reset:line ${firstLine - 1}` },
+    lines.map((line) => h("span", {}, `${line}\n`)),
+  ),
+  omittedLines > 0 && h("p.soft", {}, `And ${counted(omittedLines, "more line")}.`),
+];
+
+const stateWords = { fresh: "unchanged", changed: "changed since", missing: "gone", not_checked: "" };
+
+/** @param {LinkedFile} file */
+function fileRow(file) {
+  const { path, symbol, lines, was, state, code } = file;
+  return h(
+    `li${code ? ".with-code" : ""}`,
+    {},
+    h(
+      "div.facts",
+      {},
+      h("span.mark.plain", {}, icon("file"), fileLink(path, `${path}${lines ? `:${lines}` : ""}`)),
+      symbol && h("code", {}, symbol),
+      was && h("span", {}, "was ", h("bdi", {}, was)),
+      file.isInDoubt ? h("span.mark.doubt", {}, icon("warning"), stateWords[state]) : stateWords[state],
+    ),
+    code && listing(code),
+  );
+}
+
+/** @param {LinkedFile[]} files */
+export const fileList = (files) => files.length > 0 && h("ul.files", {}, files.map(fileRow));
+
+/**
+ * @param {string} title
+ * @param {number | undefined} count
+ * @param {...Child} content
+ */
+export const section = (title, count, ...content) =>
+  h(
+    "section",
+    { "data-key": title, "aria-label": title },
+    h("h2", {}, title, count !== undefined && h("span.count", {}, number(count))),
+    content,
+  );
+
+/**
+ * @param {Child} title
+ * @param {Child} subtitle
+ * @param {...Child} tools
+ */
+export const heading = (title, subtitle, ...tools) =>
+  h(
+    "header.heading",
+    {},
+    h("div", {}, h("h1", { dir: "auto" }, title), subtitle && h("div.facts", {}, subtitle)),
+    tools.length > 0 && h("div.tools", {}, tools),
+  );
+
+/**
+ * @param {string} shape
+ * @param {string} title
+ * @param {Child} advice
+ */
+export const emptyState = (shape, title, advice) =>
+  h("div.empty", { "data-key": "empty" }, icon(shape), h("h2", {}, title), h("p", {}, advice));
+
+/** @param {Child} text */
+export const warning = (text) => h("div.notice", {}, icon("warning"), h("div.stored", {}, text));
+
+/**
+ * A link to the same view with more of each list, if this list was cut.
+ * @param {Some<unknown>} some
+ */
+export function showMore({ items, total }) {
+  if (items.length >= total || !isLive) return undefined;
+  const { view, query } = currentPlace();
+  const href = address(view, { ...query, limit: Math.max(items.length * 4, 100) });
+  return h("a.more", { href }, `Show more (${number(total - items.length)} left)`);
+}

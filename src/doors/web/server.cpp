@@ -1,0 +1,125 @@
+#include "src/doors/web/server.hpp"
+
+#include <mutex>
+
+#include "schema/limits.hpp"
+#include "src/base/json/parse.hpp"
+#include "src/base/platform/listener.hpp"
+#include "src/base/platform/system.hpp"
+#include "src/doors/web/api.hpp"
+#include "src/doors/web/page_files.hpp"
+#include "src/writes/commands/stamp.hpp"
+
+namespace worklog::web {
+namespace {
+
+using platform::WebRequest;
+using platform::WebResponse;
+
+constexpr std::string_view kApi = "/api/";
+
+WebRequest::Fields response_headers() {
+  return {{"Content-Security-Policy",
+           "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+           "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"},
+          {"Cache-Control", "no-store"},
+          {"Cross-Origin-Opener-Policy", "same-origin"},
+          {"Cross-Origin-Resource-Policy", "same-origin"},
+          // The key is in the address. "no-referrer" would also blank the Origin of the page's own requests.
+          {"Referrer-Policy", "same-origin"},
+          {"X-Content-Type-Options", "nosniff"}};
+}
+
+std::string_view field(const WebRequest::Fields& fields, std::string_view name) {
+  const auto found = fields.find(name);
+  return found == fields.end() ? std::string_view() : found->second;
+}
+
+// It takes as long wherever the two differ.
+bool is_same_secret(std::string_view given, std::string_view secret) {
+  if (given.size() != secret.size()) return false;
+  int difference = 0;
+  for (std::size_t at = 0; at < secret.size(); ++at) difference |= given[at] ^ secret[at];
+  return difference == 0;
+}
+
+class Door {
+ public:
+  explicit Door(Workspace& workspace) : workspace_(workspace) {}
+
+  std::string open_at(int port) {
+    host_ = port == 80 ? "127.0.0.1" : fmt::format("127.0.0.1:{}", port);
+    return fmt::format("http://{}/?key={}", host_, key_);
+  }
+
+  std::optional<WebResponse> screen(const WebRequest& request) const {
+    if (field(request.headers, "host") != host_)
+      return WebResponse{403, fmt::format("This page answers only as {}.", host_)};
+    if (request.headers.contains("origin") && field(request.headers, "origin") != "http://" + host_)
+      return WebResponse{403, "Another site may not use this page."};
+    const bool is_api = request.path.starts_with(kApi);
+    if (is_api ? !is_same_secret(field(request.headers, "authorization"), "Bearer " + key_)
+               : request.path == "/" && !is_same_secret(field(request.query, "key"), key_))
+      return WebResponse{
+          403, "The key is missing, or is an earlier run's. Open the address that worklog ui printed."};
+    if (request.method != (is_api ? "POST" : "GET"))
+      return WebResponse{405, "That method is not served here."};
+    if (is_api) return std::nullopt;
+    const std::string_view name = request.path == "/" ? "index.html" : std::string_view(request.path);
+    const auto content = page_file(name.starts_with('/') ? name.substr(1) : name);
+    if (!content) return WebResponse{404, "There is no such file."};
+    return WebResponse{200, std::string(*content), std::string(media_type_of(name))};
+  }
+
+  WebResponse answer(const WebRequest& request) {
+    const std::scoped_lock one_at_a_time(turn_);
+    const Endpoint endpoint = endpoint_named(request.path.substr(kApi.size()));
+    if (endpoint == nullptr) return {404, "There is no such view."};
+    WebResponse response;
+    try {
+      const ParsedJson given = parse_json(request.body);
+      if (!given.value.is_object())
+        return {400, fmt::format("The request is {}.",
+                                 given.problem.empty() ? "not a JSON object" : given.problem)};
+      response = {200, perform(endpoint, given.value).dump(), "application/json"};
+    } catch (const std::exception& error) {
+      response = {422, error.what()};
+    }
+    workspace_.rest();
+    return response;
+  }
+
+ private:
+  Json perform(Endpoint endpoint, const Json& given) {
+    const Asking asking{workspace_, workspace_.repository(), given, session_, workspace_.now()};
+    try {
+      return endpoint(asking);
+    } catch (const LogReplaced&) {  // Only from a read: call_tool() lets nothing through.
+      return endpoint(asking);
+    }
+  }
+
+  Workspace& workspace_;
+  const std::string key_ = fmt::format("{:016x}{:016x}", platform::random_bits(), platform::random_bits());
+  // The person's own, even if an agent's shell started the page.
+  const std::string session_ = random_event_id();
+  std::string host_;
+  std::mutex turn_;
+};
+
+}  // namespace
+
+void serve(Workspace& workspace, int port, const std::function<void(const std::string&)>& announce) {
+  workspace.repository();  // Where there is none, say so now, and not in the page.
+  Door door(workspace);
+  platform::listen_on_loopback({.port = port,
+                                .most_body_bytes = limits::kLineBytes,
+                                .headers = response_headers(),
+                                .on_listening = [&](int chosen) { announce(door.open_at(chosen)); },
+                                .on_head = [&](const WebRequest& request) { return door.screen(request); },
+                                .on_body = [&](const WebRequest& request) { return door.answer(request); }});
+  if (port == 0) throw Error("cannot listen on 127.0.0.1");
+  throw Error("port {} is in use, or not yours to use; choose another, or leave --port out", port);
+}
+
+}  // namespace worklog::web

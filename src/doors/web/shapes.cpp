@@ -1,0 +1,179 @@
+#include "src/doors/web/shapes.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "schema/tools.hpp"
+#include "src/base/platform/filesystem.hpp"
+#include "src/base/support/text.hpp"
+#include "src/reads/queries/period.hpp"
+#include "src/reads/render/json_views.hpp"
+#include "src/reads/render/phrases.hpp"
+
+namespace worklog::web {
+namespace {
+
+constexpr std::size_t kShortIdLength = 8;
+constexpr std::size_t kMostMentions = 20;     // Each look-up passes over all ids.
+constexpr std::size_t kMostAnchorLines = 24;  // Half a screen.
+constexpr std::size_t kMostLineBytes = 500;   // A minified file is one line.
+constexpr std::size_t kMostSourceBytes = 2 << 20;
+
+// The page has these under other names, or no use for them.
+constexpr auto kNotInFields = std::to_array<std::string_view>(
+    {"id", "at", "tool", "task", "kind", "sessionId", "v", "clock", "meta", "tree", "commit"});
+
+// A commit's short name looks just like an entry's, so only the log can tell.
+Json mentioned_entries(const State& state, std::string_view text) {
+  const auto is_hex = [](char c) { return is_ascii_digit(c) || (c >= 'a' && c <= 'f'); };
+  Json ids = Json::array();
+  for (std::size_t start = 0, tried = 0; start < text.size() && tried < kMostMentions;) {
+    std::size_t end = start;
+    while (end < text.size() && is_ascii_alnum(text[end])) ++end;
+    const std::string_view word = text.substr(start, end - start);
+    start = end + 1;
+    if (word.size() != kShortIdLength || !std::ranges::all_of(word, is_hex)) continue;
+    ++tried;
+    if (state.events().entries_with_prefix(word).size() == 1) ids.push(word);
+  }
+  return ids;
+}
+
+// Another worktree's note is about that worktree's code, and this checkout's says nothing of it.
+std::vector<FileView> files_of(const EntryView& entry) {
+  std::vector<FileView> files = entry.files;
+  if (entry.origin != Origin::elsewhere) return files;
+  for (FileView& file : files) file = {{.path = file.link.path, .symbol = file.link.symbol}, file.link};
+  return files;
+}
+
+std::size_t leading_number(std::string_view text, std::size_t otherwise) {
+  std::from_chars(text.data(), text.data() + text.size(), otherwise);
+  return otherwise;
+}
+
+// The path comes from a log or an address, and may lead anywhere, by its spelling or through a link.
+std::optional<std::string> text_in_repository(const std::string& root, const std::string& path) {
+  const auto real_root = platform::real_path(root);
+  if (!real_root || !is_in_repository(normalize_path(path))) return std::nullopt;
+  const auto real = platform::real_path(root + "/" + path);
+  const auto below = real ? path_below(*real_root, *real) : std::nullopt;
+  if (!real || !below || contains("/" + ascii_lower(*below) + "/", "/.git/") || !platform::is_file(*real))
+    return std::nullopt;
+  try {
+    auto content = platform::read_file(*real, kMostSourceBytes);
+    return content && content->find('\0') == std::string::npos ? content : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;  // Too large or unreadable. Its notes are still worth showing.
+  }
+}
+
+}  // namespace
+
+Json Shapes::list(Json items, std::size_t total) {
+  Json json = Json::object({{"total", total}});
+  json.set("items", std::move(items));
+  return json;
+}
+
+const std::string& Shapes::title_of(const std::string& task) {
+  const auto [title, is_new] = titles_.try_emplace(task);
+  if (const TaskRef found = viewer_.state().events().find_task(task);
+      is_new && viewer_.state().knows_task(found))
+    title->second = viewer_.task(found).title;
+  return title->second;
+}
+
+Json Shapes::of(const TaskView& task) {
+  Json json = to_json(task);
+  json.set("at", format_instant(task.last_sign_of_life)).set("waitsFor", Json::array_of(task.open_needs));
+  if (!task.parent.empty()) {
+    const std::string& title = title_of(task.parent);
+    json.set("partOf", Json::object({{"task", task.parent}, {"title", title.empty() ? task.parent : title}}));
+  }
+  if (!step_counts_) step_counts_ = step_counts(viewer_.state());
+  if (const auto steps = step_counts_->find(viewer_.state().events().find_task(task.id));
+      steps != step_counts_->end())
+    json.set("progress", Json::object({{"closed", steps->second.closed}, {"total", steps->second.total}}));
+  return json;
+}
+
+Json Shapes::of(TaskRef task) {
+  if (viewer_.state().knows_task(task)) return of(viewer_.task(task));
+  return of(TaskView{.id = std::string(viewer_.state().task_id(task)), .title = "(not in this log)"});
+}
+
+Json Shapes::of(const NotedTask& noted) {
+  Json json = of(noted.task);
+  if (noted.note) json.set("note", entry_json(*noted.note, noted.task.title));
+
+  return json;
+}
+
+Json Shapes::of(const FileView& file) { return to_json(file).set("isInDoubt", file.is_in_doubt()); }
+
+Json Shapes::of(const EntryView& entry) { return entry_json(entry, title_of(entry.task)); }
+
+Json Shapes::of(const TitledEntry& titled) { return entry_json(titled.entry, titled.task_title); }
+
+Json Shapes::entry_json(const EntryView& entry, std::string_view task_title) {
+  const std::string_view tool = entry.fields["tool"].text();
+  std::string_view no_entry = entry.id == entry.task ? "task" : tool;
+  if (no_entry != "task" && tool_named(tool) == Tool::unknown) no_entry = "unknown";
+  const std::string_view body_field = entry.body_field();
+  Json::Object fields;
+  for (const Json::Member& field : entry.fields.members()) {
+    const bool is_shown_apart = field.key == body_field || (field.key == "files" && entry.kind != Kind::none);
+    if (!is_shown_apart && std::ranges::count(kNotInFields, field.key) == 0) fields.push_back(field);
+  }
+  Json json = Json::object({{"id", entry.id},
+                            {"at", format_instant(entry.at)},
+                            {"local", format_local(entry.at)},
+                            {"kind", entry.kind == Kind::none ? no_entry : name_of(entry.kind)}});
+  json.set("body", entry.body())
+      .set("files", of(files_of(entry)))
+      .set("mentions", mentioned_entries(viewer_.state(), entry.body()))
+      .set("fields", std::move(fields))
+      .set_unless_empty("task", entry.task)
+      .set_unless_empty("taskTitle", task_title)
+      .set_unless_empty("supersededBy", entry.superseded_by)
+      .set_unless_empty("answeredBy", entry.answered_by);
+  if (entry.retracted_for) json.set("retractedFor", *entry.retracted_for);
+  if (entry.kind == Kind::pr) json.set("testRun", test_evidence(entry.tested));
+  if (entry.origin != Origin::checkout && entry.origin != Origin::user) json.set("isElsewhere", true);
+  return json;
+}
+
+Json Shapes::with_code(const EntryView& entry) {
+  const auto file_json = [&](const FileView& file) {
+    Json json = of(file);
+    if (file.lines.empty() || file.state == FileState::missing) return json;
+    return json.set("code", code_of(file.path, file.lines, kMostAnchorLines));
+  };
+  return of(entry).set("files", Json::array_of(files_of(entry), file_json));
+}
+
+Json Shapes::code_of(const std::string& path, std::string_view lines, std::size_t most_lines) const {
+  const auto content = text_in_repository(viewer_.tracker().git().folder(), path);
+  if (!content) return {};
+  const std::size_t first = leading_number(lines, 1);
+  const std::size_t last = leading_number(lines.substr(lines.find('-') + 1), SIZE_MAX);
+  Json::Array shown;
+  std::size_t omitted = 0;
+  std::string_view rest = *content;
+  for (std::size_t number = 1; !rest.empty() && number <= last; ++number) {
+    std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (number < first) continue;
+    if (shown.size() == most_lines) {
+      ++omitted;
+    } else {
+      shown.emplace_back(
+          fmt::format("{}{}", first_bytes(line, kMostLineBytes), line.size() > kMostLineBytes ? "…" : ""));
+    }
+  }
+  return Json::object({{"firstLine", first}, {"lines", std::move(shown)}, {"omittedLines", omitted}});
+}
+
+}  // namespace worklog::web

@@ -1,0 +1,230 @@
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
+
+#include "projections/task_graph.hpp"
+#include "src/doors/web/api.hpp"
+#include "src/doors/web/shapes.hpp"
+#include "src/reads/queries/inbox.hpp"
+#include "src/reads/queries/readiness.hpp"
+#include "src/reads/queries/resolve.hpp"
+#include "src/reads/queries/task_names.hpp"
+#include "src/reads/queries/task_order.hpp"
+#include "src/reads/render/phrases.hpp"
+#include "src/store/git/layout.hpp"
+
+namespace worklog::web {
+namespace {
+
+constexpr std::size_t kAsideRows = 6;
+constexpr std::size_t kColumnCards = 25;
+constexpr std::size_t kMostLabels = 500;
+
+// `order` puts the first `most` in order and drops the rest.
+Some<TaskRef> first_tasks(const State& state, std::vector<TaskRef> tasks, std::size_t most,
+                          decltype(keep_foremost)* order = keep_foremost) {
+  const std::size_t total = tasks.size();
+  order(state, tasks, most);
+  return {std::move(tasks), total};
+}
+
+Some<TaskRef> leading(const std::vector<TaskRef>& tasks, std::size_t most) {
+  return some_of(tasks, most, [](TaskRef task) { return task; });
+}
+
+using TasksByStatus = std::array<std::vector<TaskRef>, kStatusNames.size()>;
+
+TasksByStatus by_status(const State& state, std::string_view label = {}) {
+  TasksByStatus tasks;
+  for (TaskRef task{0}; task < state.tasks().size(); ++task) {
+    if (state.has_task(task) && (label.empty() || has_label(state, task, label)))
+      tasks.at(static_cast<std::size_t>(state.tasks()[task].status)).push_back(task);
+  }
+  return tasks;
+}
+
+std::vector<TaskRef> being_done(const State& state) {
+  return std::move(by_status(state).at(static_cast<std::size_t>(Status::doing)));
+}
+
+std::vector<TaskRef> only_elsewhere(const Viewer& viewer, std::string_view label) {
+  const State& state = viewer.state();
+  std::vector<TaskRef> tasks;
+  for (TaskRef task{0}; task < state.tasks().size(); ++task) {
+    if (state.tasks()[task].is_only_elsewhere() && (label.empty() || has_label(state, task, label)) &&
+        !is_closed(viewer.task(task).status))
+      tasks.push_back(task);
+  }
+  return tasks;
+}
+
+Json label_names(const State& state) {
+  const Symbols& labels = state.events().labels();
+  std::set<std::string> names;
+  for (Symbol label{0}; label < labels.size() && names.size() < kMostLabels; ++label)
+    names.insert(ascii_lower(trim(labels[label])));
+  return Json::array_of(names);
+}
+
+// Its own events, and those that link or retract its entries. Newest first.
+Timeline whole_history(const State& state, TaskRef task) {
+  Timeline history = state.tasks()[task].events;
+  for (const EventRef ref : state.tasks()[task].events) {
+    for (const EventRef later : state.entries().amendments(ref)) {
+      if (state.events()[later].task == kNone) history.push_back(later);
+    }
+  }
+  state.events().sort(history);
+  history.erase(std::ranges::unique(history).begin(), history.end());
+  std::ranges::reverse(history);
+  return history;
+}
+
+}  // namespace
+
+Json inbox_data(const Asking& asking) {
+  const Viewer viewer = asking.repository.view();
+  const State& state = viewer.state();
+  const Inbox inbox = inbox_of(viewer, asking.limit(50));
+  std::vector<TaskRef> doing = being_done(state);
+  for (const auto& [task, statuses] : state.statuses_elsewhere()) {
+    if (state.tasks()[task].status != Status::doing && is_held_elsewhere(state, task, asking.now))
+      doing.push_back(task);
+  }
+  std::vector<EntryView> latest;
+  for (const EventRef ref : std::views::reverse(state.entries().all())) {
+    if (latest.size() == kAsideRows) break;
+    if (!state.is_retracted(ref)) latest.push_back(viewer.entry(ref));
+  }
+  Shapes shapes(viewer);
+  return Json::object({{"questions", shapes.of(inbox.questions)},
+                       {"blocked", shapes.of(inbox.blocked)},
+                       {"clashes", Json::array_of(inbox.clashes, clash_warning)},
+                       {"doing", shapes.of(first_tasks(state, doing, kAsideRows))},
+                       {"latest", shapes.of(latest)}});
+}
+
+Json board_data(const Asking& asking) {
+  const Viewer viewer = asking.repository.view();
+  const State& state = viewer.state();
+  const std::string_view wanted = asking.text("status");
+  if (!wanted.empty() && status_named(wanted) == Status::none)
+    throw Error("`status` takes todo, doing, blocked, done or dropped");
+  Shapes shapes(viewer);
+  const auto card = [&](TaskRef task) {
+    Json json = shapes.of(task);
+    if (state.tasks()[task].labels != kNone) json.set("labels", Json::array_of(viewer.task_labels(task)));
+    return json;
+  };
+  TasksByStatus tasks = by_status(state, asking.text("label"));
+  Json columns = Json::array();
+  for (const std::string_view name : kStatusNames | std::views::drop(1)) {
+    if (!wanted.empty() && name != wanted) continue;
+    const Status status = status_named(name);
+    // The dropped are only counted, and of the done it is the latest that matter, whatever their plan.
+    const std::size_t most = wanted.empty() && status == Status::dropped ? 0 : asking.limit(kColumnCards);
+    const Some<TaskRef> shown = first_tasks(state, std::move(tasks.at(static_cast<std::size_t>(status))),
+                                            most, is_closed(status) ? keep_highest_ranked : keep_foremost);
+    columns.push(std::move(Shapes::list(Json::array_of(shown.items, card), shown.total).set("status", name)));
+  }
+
+  Json json =
+      Json::object({{"elsewhere", shapes.of(first_tasks(state, only_elsewhere(viewer, asking.text("label")),
+                                                        asking.limit(kColumnCards)))},
+                    {"labels", label_names(state)}});
+  json.set("columns", std::move(columns));
+  return json;
+}
+
+Json task_data(const Asking& asking) {
+  const Viewer viewer = asking.repository.view();
+  const State& state = viewer.state();
+  const TaskRef task = resolve_task(state, asking.text("id"));
+  const std::size_t most = asking.limit(200);
+  Shapes shapes(viewer);
+  Json json = shapes.of(task);
+  json.set("body", viewer.task_body(task))
+      .set("labels", Json::array_of(viewer.task_labels(task)))
+      .set("needs", shapes.of(edges_from(state, task, Role::need)))
+      .set("neededBy", shapes.of(leading(dependents_of(state, task), most)))
+      .set("steps", shapes.of(leading(children_of(state, task), most)))
+      .set("files", shapes.of(viewer.files(task_links(state, task))))
+      .set("history", shapes.of(some_of(whole_history(state, task), asking.limit(100),
+                                        [&](EventRef ref) { return viewer.entry(ref); })));
+  return json;
+}
+
+Json plans_data(const Asking& asking) {
+  const Viewer viewer = asking.repository.view();
+  return Shapes(viewer).of(leading(open_plans(viewer.state()), asking.limit(60)));
+}
+
+Json plan_data(const Asking& asking) {
+  // The layout's cost can grow with the square of the steps.
+  constexpr std::size_t kMostSteps = 1000;
+  const Viewer viewer = asking.repository.view();
+  const State& state = viewer.state();
+  const TaskRef task = resolve_task(state, asking.text("id"));
+  const std::vector<TaskRef> members = plan_members(state, task);
+  const Some<TaskRef> shown = leading(members, std::min(asking.limit(250), kMostSteps));
+  Shapes shapes(viewer);
+  Json steps = Json::array();
+  std::set<TaskRef> known(members.begin(), members.end());
+  for (const TaskRef step : shown.items) {
+    const std::vector<TaskRef> needs = edges_from(state, step, Role::need);
+    for (const TaskRef need : needs) {
+      if (known.insert(need).second)
+        steps.push(shapes.of(need).set("needs", Json::array()).set("isOutside", true));
+    }
+    steps.push(shapes.of(step).set("needs", Json::array_of(task_ids(state, needs))).set("isOutside", false));
+  }
+  const std::size_t total = steps.items().size() + shown.total - shown.items.size();
+  return Json::object({{"task", shapes.of(task)}, {"steps", Shapes::list(std::move(steps), total)}});
+}
+
+Json worktrees_data(const Asking& asking) {
+  Repository& repository = asking.repository;
+  const Viewer viewer = repository.view();
+  const State& state = viewer.state();
+  Shapes shapes(viewer);
+  const auto worktree = [&](std::string_view branch, std::string_view path, const Timeline& changes,
+                            auto noted) {
+    const Some<NotedTask> tasks = some_of(changes, asking.limit(10), [&](EventRef change) {
+      return noted(viewer, state.events()[change].task);
+    });
+    return Json::object({{"branch", branch},
+                         {"path", path},
+                         {"isHere", path == repository.root},
+                         {"tasks", shapes.of(tasks)}});
+  };
+  // What is under way first, then the latest.
+  const auto in_order = [&](Timeline changes) {
+    state.events().sort(changes);
+    std::ranges::reverse(changes);
+    std::ranges::stable_partition(changes,
+                                  [&](EventRef ref) { return !is_closed(state.events()[ref].status); });
+    return changes;
+  };
+  Timeline own;
+  for (const TaskRef task : being_done(state)) own.push_back(state.tasks()[task].status_set);
+  Json json = Json::array({worktree(repository.git.branch(), repository.root, in_order(own), noted_task)});
+
+  std::map<std::string, std::pair<std::string, Timeline>, std::less<>> others;  // By branch.
+  if (const auto& layout = repository.git.layout()) {
+    for (const Worktree& other : other_worktrees(*layout)) {
+      std::string& folders = others[read_branch(other.git_folder).value_or("")].first;
+      folders += (folders.empty() ? "" : ", ") + other.folder;
+    }
+  }
+  for (const auto& [task, statuses] : state.statuses_elsewhere()) {
+    const EventRef there = status_elsewhere(state, task, asking.now);
+    if (there != kNone && state.events()[there].status != Status::todo)
+      others[std::string(state.events().branch_of(there))].second.push_back(there);
+  }
+  for (const auto& [branch, other] : others)
+    json.push(worktree(branch, other.first, in_order(other.second), noted_elsewhere));
+  return json;
+}
+
+}  // namespace worklog::web
