@@ -97,6 +97,22 @@ test("one memory serves every hook, and a compaction or a subagent starts afresh
   assert.equal(session.read("mine.c") + subagent.read("mine.c"), "");
 });
 
+test("the notes on the lines in hand come first", (t) => {
+  const repo = new Repo(t);
+  repo.write("a.py", "def first():\n    return 'one'\n\n\ndef second():\n    return 'two'\n");
+  for (const name of ["first", "second"])
+    repo.call("log_entry", { kind: "note", body: `On ${name}.`, files: [`a.py#${name}`] });
+  const patch = "*** Begin Patch\n*** Update File: a.py\n@@\n-    return 1\n+    return 'one'\n*** End Patch";
+  const uses = [
+    (session) => session.read("a.py", { offset: 1, limit: 2 }),
+    (session) => session.edit("a.py", { old_string: "return 1", new_string: "return 'one'" }),
+    (session) => session.run("sed -n 1,2p a.py", ""),
+    (session) => session.send("PostToolUse", { tool_name: "apply_patch", tool_input: { command: patch } }),
+  ];
+  for (const [n, use] of uses.entries()) assert.match(use(sessionIn(repo, `s${n}`)), /On first[^]*On second/);
+  assert.match(sessionIn(repo, "whole").read("a.py"), /On second[^]*On first/);
+});
+
 test("a subagent is given the standing rules, and owes nothing", (t) => {
   const repo = new Repo(t, { events: [note("Never push to main.", { kind: "rule" }), note("No rule.")] });
   repo.call("log_entry", { kind: "rule", body: "Write plainly.", scope: "user" });
@@ -173,6 +189,8 @@ test("last words are kept redacted, out of git's sight, until the session hands 
   const { text, files } = JSON.parse(kept());
   assert.match(text, /^….*narwhal test hangs with \[redacted\]\.\nNothing to record\.$/);
   assert.deepEqual([files, repo.git("status", "--porcelain")], [["net.c"], ""]);
+  assert.match(sessionIn(repo, "s2").start(), /> ….*narwhal/);
+  assert.doesNotMatch(session.start("resume"), /narwhal/);
 
   session.call("log_entry", { kind: "handoff", body: "The pool is moved." });
   session.stop("Handed off.");

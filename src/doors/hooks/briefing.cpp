@@ -1,6 +1,8 @@
+#include "src/reads/briefing/briefing.hpp"
 #include "schema/limits.hpp"
 #include "src/doors/hooks/audience.hpp"
 #include "src/service/request.hpp"
+#include "src/service/session_start.hpp"
 #include "src/store/log/last_words.hpp"
 
 namespace worklog {
@@ -13,6 +15,22 @@ constexpr std::string_view kProtocol =
     "session, "
     "and call session_status before you stop.";
 constexpr const char* kBriefingDue = "briefing is due";
+
+// Every entry that it shows, if only by its first line.
+std::vector<const EntryView*> entries_of(const Briefing& briefing) {
+  std::vector<const EntryView*> shown;
+  const auto add = [&](const std::vector<EntryView>& entries) {
+    for (const EntryView& entry : entries) shown.push_back(&entry);
+  };
+  for (const auto* section : {&briefing.rules, &briefing.focused, &briefing.questions, &briefing.entries})
+    add(*section);
+  if (briefing.last_stop) shown.push_back(&*briefing.last_stop);
+  for (const BriefedTask& task : briefing.tasks) {
+    if (task.handoff) shown.push_back(&*task.handoff);
+    add(task.entries);
+  }
+  return shown;
+}
 
 Answer read_briefing(const HookCall& call) {
   Answer answer =
@@ -43,6 +61,7 @@ std::string brief_session(const HookCall& call) {
   const Millis now = call.workspace.now();
   SessionMemory::forget_old_sessions(call.workspace, call.repository);
   forget_old_last_words(call.repository.ledger.folder, now);
+  note_session_start(call.repository, event.session);
   Audience audience(call);
   if (was_answered_by_another_hook(event, audience.memory(), now)) return {};
   if (event.follows_clear || event.follows_compaction) audience.start_afresh();
@@ -62,7 +81,8 @@ std::string brief_if_due(const HookCall& call) {
 std::string brief_subagent(const HookCall& call) {
   Audience audience(call);
   const Answer answer = read_briefing(call);
-  return audience.tell(recall_for_subagent(answer.as<Briefing>(), audience.listener()),
+  const Briefing& briefing = answer.as<Briefing>();
+  return audience.tell(recall_for_subagent(briefing.rules, briefing.omitted.rules, audience.listener()),
                        limits::kBriefingBytes);
 }
 

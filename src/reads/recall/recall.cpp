@@ -63,21 +63,6 @@ std::vector<std::string> marks_of(const EntryView& entry) {
   return {entry.id, fmt::format("{}\n{}\n{}", name_of(entry.kind), entry.own_title(), entry.body())};
 }
 
-std::vector<const EntryView*> entries_of(const Briefing& briefing) {
-  std::vector<const EntryView*> shown;
-  const auto add = [&](const std::vector<EntryView>& entries) {
-    for (const EntryView& entry : entries) shown.push_back(&entry);
-  };
-  for (const auto* section : {&briefing.rules, &briefing.focused, &briefing.questions, &briefing.entries})
-    add(*section);
-  if (briefing.last_stop) shown.push_back(&*briefing.last_stop);
-  for (const BriefedTask& task : briefing.tasks) {
-    if (task.handoff) shown.push_back(&*task.handoff);
-    add(task.entries);
-  }
-  return shown;
-}
-
 Recalled recall_for_error(const Viewer& viewer, Analyzer& analyzer, const Listener& listener,
                           const ErrorLines& lines) {
   NoteIndex index(NoteIndex::Use::hook);
@@ -116,9 +101,9 @@ Recalled recall_for_file(const Viewer& viewer, const Listener& listener, const T
   return recalled;
 }
 
-Recalled recall_for_subagent(const Briefing& briefing, const Listener& listener) {
+Recalled recall_for_subagent(std::vector<EntryView> rules, std::size_t omitted, const Listener& listener) {
   Recalled recalled{
-      .occasion = Recalled::Occasion::subagent, .entries = briefing.rules, .omitted = briefing.omitted.rules};
+      .occasion = Recalled::Occasion::subagent, .entries = std::move(rules), .omitted = omitted};
   std::erase_if(recalled.entries, [&](const EntryView& rule) { return listener.has_heard(rule.id); });
   return recalled;
 }

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "src/reads/briefing/briefing.hpp"
+#include "src/reads/queries/viewer.hpp"
 #include "src/reads/recall/error_lines.hpp"
 #include "src/reads/search/analyzer.hpp"
 #include "src/store/code/target.hpp"
@@ -19,8 +19,6 @@ struct Listener {
 
 // What to remember of an entry that was shown: its id, and its text, which another entry may repeat.
 std::vector<std::string> marks_of(const EntryView& entry);
-// Every entry that a briefing shows, if only by its first line.
-std::vector<const EntryView*> entries_of(const Briefing& briefing);
 
 struct Recalled {
   enum class Occasion : std::uint8_t { error, prompt, file, subagent };
@@ -36,7 +34,7 @@ Recalled recall_for_error(const Viewer& viewer, Analyzer& analyzer, const Listen
 Recalled recall_for_prompt(const Viewer& viewer, Analyzer& analyzer, const Listener& listener,
                            std::string_view prompt, const std::string& working_folder);
 Recalled recall_for_file(const Viewer& viewer, const Listener& listener, const Target& target);
-Recalled recall_for_subagent(const Briefing& briefing, const Listener& listener);
+Recalled recall_for_subagent(std::vector<EntryView> rules, std::size_t omitted, const Listener& listener);
 
 // Drops or shortens what has no room.
 void fit(Recalled& recalled, std::size_t room, Millis now);
