@@ -17,17 +17,17 @@ constexpr auto kOwnPrefixes = std::to_array<std::string_view>(
     {"mcp__worklog__", "mcp__plugin_worklog_worklog__", "mcp_worklog_", "worklog_", "worklog-"});
 constexpr std::size_t kMostRoots = 10;
 
-const Client& caller_of(const Client& configured, const Json& payload) {
+const Client* caller_of(const Client& configured, const Json& payload) {
   for (const Client& client : client_table()) {
-    if (payload.has(client.dialect.telltale)) return client;
+    if (payload.has(client.dialect.telltale)) return &client;
   }
   // A variable also reaches any client that is started from this one's shell.
   for (const Client& client : client_table()) {
     const char* variable = client.dialect.telltale_variable;
     const bool runs_these = configured.name == client.hooks_of || configured.name == "claude";
-    if (variable != nullptr && runs_these && !platform::environment(variable).empty()) return client;
+    if (variable != nullptr && runs_these && !platform::environment(variable).empty()) return &client;
   }
-  return configured;
+  return &configured;
 }
 
 std::optional<Moment> moment_named(std::string_view name) {
@@ -80,7 +80,7 @@ HookEvent read_hook_event(const Client& configured, const Json& payload) {
   // Copilot CLI gives a subagent a session of its own, and does not name the event that starts it.
   const std::string session = text({"parent_agent_id", "conversation_id", "session_id", "sessionId"});
   const std::string name = text({"hook_event_name", "hookEventName"});
-  HookEvent event{.client = &caller_of(configured, payload),
+  HookEvent event{.client = caller_of(configured, payload),
                   .configured = &configured,
                   .name = name.empty() && payload.has("agentName") ? "SubagentStart" : name,
                   .session = std::string(first_characters(session, 200)),

@@ -137,11 +137,12 @@ std::set<std::string> files_in_use(Run& run, const std::vector<const Client*>& l
 
 Scope scope_for(Workspace& workspace, bool for_user) {
   const std::string& home = workspace.settings().home;
-  if (for_user)
+  if (for_user) {
     return {.base = platform::real_path(home).value_or(home),
             .home = home,
             .is_user = true,
             .program = lasting_program()};
+  }
   Repository& repository = workspace.repository();
   const LogFolder& folder = repository.ledger.folder;
   const auto& layout = repository.git.layout();

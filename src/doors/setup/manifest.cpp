@@ -26,7 +26,7 @@ std::string identity_of(const std::string& folder) {
 Json rebased(const Json& by_path, std::string_view from, const std::string& to) {
   Json::Object members = by_path.members();
   for (auto& [key, value] : members) {
-    if (!from.empty() && key.starts_with(fmt::format("{}/", from))) key = to + key.substr(from.size());
+    if (!from.empty() && key.starts_with(fmt::format("{}/", from))) key.replace(0, from.size(), to);
   }
   return members;
 }

@@ -109,7 +109,8 @@ void NoteIndex::read_likely(EventLog& log, Analyzer& analyzer, std::string_view 
 
   std::uint64_t bytes = 0;
   for (const EventRef ref : scan.best_of(log, unread_, kMostLikely)) {
-    if ((bytes += log.state().events()[ref].length) > kLikelyBytes) break;
+    bytes += log.state().events()[ref].length;
+    if (bytes > kLikelyBytes) break;
     if (std::ranges::count(std::span(notes_).subspan(sampled_), ref, &Note::ref) == 0)
       read(log, analyzer, ref, false);
   }

@@ -39,9 +39,10 @@ std::string to_text(const Recalled& recalled, Millis now) {
   if (recalled.entries.empty()) return {};
   std::string text = fmt::format("worklog: {}\n", introduction(recalled));
   EntryWriter writer(now);
-  for (const EntryView& entry : recalled.entries)
+  for (const EntryView& entry : recalled.entries) {
     text += recalled.occasion == Occasion::prompt ? pointer_to(entry, writer)
                                                   : writer.item(entry, Placement::alone);
+  }
   if (recalled.omitted > 0 && recalled.occasion == Occasion::file)
     text += fmt::format("{} more: call get_file_context.\n", recalled.omitted);
   if (recalled.omitted > 0 && recalled.occasion == Occasion::subagent)
