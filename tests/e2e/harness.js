@@ -27,6 +27,15 @@ export const event = (tool, fields) => ({
   ...fields,
 });
 
+// Picks one of the items, the same on every run.
+export function seeded(seed) {
+  let state = seed;
+  return (items) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return items[(state >>> 16) % items.length];
+  };
+}
+
 export class Server {
   constructor(command, options) {
     this.process = spawn(command[0], command.slice(1), options);
@@ -151,6 +160,12 @@ export class Repo {
   commit() {
     this.git("add", "-A");
     this.git("commit", "-q", "--allow-empty", "-m", `work ${randomUUID()}`);
+  }
+
+  // Adds one on a new branch, and returns its folder.
+  worktree(branch) {
+    this.git("worktree", "add", "-q", "-b", branch, `../${branch}`);
+    return this.path(`../${branch}`);
   }
 
   // Returns stdout and then stderr.

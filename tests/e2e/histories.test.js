@@ -1,13 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Repo } from "./harness.js";
+import { Repo, seeded } from "./harness.js";
 
-function seeded(seed) {
-  let state = seed;
-  return (items) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return items[(state >>> 16) % items.length];
-  };
+// The rule in its plainest form: in the log's order, only a writer who saw a closing may undo it.
+function statusAfter(changes) {
+  const order = (change) => change.clock ?? Date.parse(change.at);
+  const isClosed = (status) => ["done", "dropped"].includes(status);
+  return changes
+    .toSorted((a, b) => order(a) - order(b) || (a.id < b.id ? -1 : 1))
+    .reduce(
+      (status, change) =>
+        isClosed(status) && !isClosed(change.status) && !isClosed(change.saw) ? status : change.status,
+      "todo",
+    );
 }
 
 // Each clone keeps one server running while git rewrites the files under it.
@@ -21,12 +26,14 @@ async function play(t, seed, withSegments) {
   const clones = [0, 1, 2].map(() => new Repo(t, { from: origin }));
   const servers = new Map(clones.map((clone) => [clone, clone.serve()]));
   const written = [];
+  const seen = new Map(); // By a change's text, the status that its writer was shown.
 
   const write = async (clone) => {
     const server = servers.get(clone);
     const { tasks } = await server.read("list_tasks", { status: "all" });
     const text = `text${written.length}`;
     written.push(text);
+    seen.set(text, tasks[tasks.length >> 1]?.status);
     if (tasks.length === 0 || pick([true, false, false])) await server.task(text);
     else
       await server.call("update_progress", {
@@ -85,6 +92,11 @@ async function play(t, seed, withSegments) {
       state.flatMap(({ title, entries }) => [title, ...entries.map(({ body }) => body)]).sort(),
       written.sort(),
     );
+    const { events } = clone.json(["log", "--limit", "1000"]);
+    for (const { task, status } of state) {
+      const changes = events.filter((each) => each.task === task && each.status);
+      assert.equal(status, statusAfter(changes.map((change) => ({ ...change, saw: seen.get(change.summary) }))));
+    }
     clone.cli(["verify"]);
     states.push(state);
   }

@@ -74,6 +74,19 @@ class RacingDisk : public Disk {
   bool has_raced_ = false;
 };
 
+// Makes it look to be in the middle of a merge, so that writes go to the waiting room.
+void begin_merge(const Scratch& scratch) {
+  scratch.write(".git/HEAD", "ref: refs/heads/main\n");
+  scratch.write(".git/MERGE_HEAD", "");
+}
+
+// Where a test's events go.
+std::string use_log_or_waiting_room(Scratch& scratch, bool waits) {
+  if (!waits) return scratch.log_path();
+  begin_merge(scratch);
+  return scratch.workspace().repository().waiting.file_for("main");
+}
+
 std::set<std::string> titles(Scratch& scratch) {
   const auto list = column(scratch.read(Tool::list_tasks)["tasks"], "title");
   return {list.begin(), list.end()};
@@ -83,31 +96,52 @@ std::set<std::string> titles(Scratch& scratch) {
 
 TEST_CASE("an acknowledged event survives a crash") {
   Scratch scratch;
+  bool waits = false;
+  SUBCASE("in the log") {}
+  SUBCASE("while it waits for git") { waits = true; }
+  const std::string file = use_log_or_waiting_room(scratch, waits);
   std::set<std::string> acknowledged;
   for (const char* title : {"first, which makes the file", "second", "third"}) {
     const auto disk = std::make_shared<ForgetfulDisk>();
     scratch.restart(disk);
     scratch.task(title);
-    if (acknowledged.empty()) CHECK(disk->synced_folders.contains(scratch.root()));
+    if (acknowledged.empty())
+      CHECK(disk->synced_folders.contains(waits ? scratch.path(".git") : scratch.root()));
     acknowledged.insert(title);
     disk->crash();
     scratch.restart();
     CHECK(titles(scratch) == acknowledged);
   }
+  CHECK(platform::exists(file));
+  CHECK(platform::exists(scratch.log_path()) == !waits);
+
+  // And on its way from there into the log.
+  platform::remove_path(scratch.path(".git/MERGE_HEAD"));
+  const auto disk = std::make_shared<ForgetfulDisk>();
+  scratch.restart(disk);
+  titles(scratch);
+  disk->crash();
+  CHECK(split(scratch.log(), '\n').size() == acknowledged.size());
 }
 
 TEST_CASE("a torn tail costs only the unfinished event") {
   Scratch scratch;
+  bool waits = false;
+  SUBCASE("in the log") {}
+  SUBCASE("while it waits for git") { waits = true; }
+  const std::string file = use_log_or_waiting_room(scratch, waits);
   scratch.task("one");
   scratch.task("two 😀");
-  const std::string whole = scratch.log();
+  const std::string whole = platform::read_file(file, 1 << 20).value_or("");
   const std::size_t first_end = whole.find('\n');
-  for (std::size_t cut = 0; cut <= whole.size(); ++cut) {
+  // The code is the same for both, and in a repository each write asks git.
+  for (std::size_t cut = 0; cut <= whole.size(); cut += waits ? 25 : 1) {
     CAPTURE(cut);
     std::set<std::string> expected;
     if (cut >= first_end) expected.insert("one");
     if (cut >= whole.size() - 1) expected.insert("two 😀");
-    scratch.write_log(whole.substr(0, cut));
+    platform::replace_file(file, whole.substr(0, cut), platform::Durability::scratch);
+    platform::remove_path(scratch.path(".git/worklog/events.jsonl"));
     scratch.restart(std::make_shared<UnsyncedDisk>());
     REQUIRE(titles(scratch) == expected);
 
@@ -117,8 +151,11 @@ TEST_CASE("a torn tail costs only the unfinished event") {
     REQUIRE(titles(scratch) == expected);
     REQUIRE(scratch.read(Tool::get_context)["warnings"].items().empty());
   }
-  CHECK(contains(platform::read_file(scratch.path(".worklog/local/set-aside.txt"), 1 << 20).value_or(""),
-                 whole.substr(0, 50) + "\n"));
+  CHECK(contains(
+      platform::read_file(
+          scratch.path(waits ? ".git/worklog/local/set-aside.txt" : ".worklog/local/set-aside.txt"), 1 << 20)
+          .value_or(""),
+      whole.substr(0, 50) + "\n"));
 }
 
 TEST_CASE("a failed write is never reported as success") {
@@ -150,6 +187,31 @@ TEST_CASE("a failed write is never reported as success") {
         scratch.task("later");
         CHECK(scratch.read(Tool::get_context)["warnings"].items().empty());
       }
+    }
+  }
+}
+
+TEST_CASE("whichever step of waiting or of entering the log fails, an acknowledged event is kept") {
+  for (const bool is_lasting : {false, true}) {
+    bool has_failed = true;
+    for (int countdown = 1; has_failed; ++countdown) {
+      CAPTURE(is_lasting);
+      CAPTURE(countdown);
+      Scratch scratch;
+      begin_merge(scratch);
+      const auto disk = std::make_shared<FailingDisk>(countdown, is_lasting);
+      scratch.restart(disk);
+      const Reply reply = scratch.attempt(Tool::create_task, Json::object({{"title", "new"}}));
+      if (countdown == 1) CHECK(reply.is_error);
+      platform::remove_path(scratch.path(".git/MERGE_HEAD"));
+      if (!contains(reply.text, "may be in the log"))
+        CHECK(titles(scratch).contains("new") == !reply.is_error);
+      has_failed = disk->has_failed;
+
+      scratch.restart();
+      titles(scratch);
+      if (!reply.is_error) CHECK(contains(scratch.log(), R"("title":"new")"));
+      CHECK(scratch.workspace().repository().waiting.files().empty());
     }
   }
 }

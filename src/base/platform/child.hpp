@@ -23,13 +23,6 @@ class Child {
   // Zero at the end of its output.
   std::size_t read(char* buffer, std::size_t capacity) const;
 
-  std::string read_all() const {
-    std::string output;
-    std::string piece(16384, '\0');
-    while (const std::size_t count = read(piece.data(), piece.size())) output.append(piece, 0, count);
-    return output;
-  }
-
   // Whether read() would return at once, within that many milliseconds.
   bool speaks_within(int patience) const;
   void kill() const;

@@ -134,7 +134,10 @@ class Planner {
       const Viewer& viewer = candidate.origin == Origin::user ? sources_.user : sources_.checkout;
       EntryView& view = place->second.view = viewer.entry(candidate.entry);
       view.is_shortened = !is_one_short_line(entry_document(view));
-      view.count = candidate.count;
+      for (const Candidate& other : candidates_.entries) {
+        if (other.origin == candidate.origin && other.entry == candidate.entry)
+          view.count = std::max(view.count, other.count);
+      }
       const TaskRef task = state().events().find_task(view.task);
       if (candidate.section != Section::last_stop && state().knows_task(task) &&
           is_closed(state().tasks()[task].status))

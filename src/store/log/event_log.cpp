@@ -38,7 +38,7 @@ void EventLog::catch_up() {
   close();
   const std::vector<std::string> paths = list_files_();
   // Suspect until the end, so that an exception cannot leave half a replay behind.
-  if (std::exchange(is_suspect_, true) || !advance(paths) || staged_count_ > 0 || has_guest_arrived_) {
+  if (std::exchange(is_suspect_, true) || !keep_up(paths) || staged_count_ > 0 || has_guest_arrived_) {
     forget();
     advance(paths);
   }
@@ -78,6 +78,13 @@ void EventLog::forget() {
   guest_lines_.clear();
   has_guest_arrived_ = false;
   ++generation_;
+}
+
+// A new line may repeat one whose file has gone, as when waiting events enter the log.
+bool EventLog::keep_up(const std::vector<std::string>& paths) try {
+  return advance(paths);
+} catch (const LogReplaced&) {
+  return false;
 }
 
 // False if what was read before no longer holds.

@@ -89,6 +89,7 @@ class EventLog {
     std::optional<Problem> open_problem;  // Unreadable, or an unfinished last line: either may yet go away.
   };
 
+  bool keep_up(const std::vector<std::string>& paths);
   bool advance(const std::vector<std::string>& paths);
   bool advance_file(std::uint32_t index);
   void read_lines(std::uint32_t index, const platform::File& handle);
