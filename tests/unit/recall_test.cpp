@@ -93,6 +93,7 @@ TEST_CASE("an error is found again in another place, and its neighbours are not"
        "journal"},
   };
   std::vector<std::string> notes;
+  notes.reserve(cases.size());
   for (const Case& known : cases) notes.emplace_back(known.note);
   Gated gated(notes);
   for (std::size_t place = 0; const Case& known : cases) {
@@ -198,9 +199,10 @@ TEST_CASE("last words are for other sessions, until a handoff or for a week") {
   CHECK(text_for("b", kStart + kDay) == "First.");
   CHECK(text_for("c", kStart + 8 * kDay).empty());
   Scratch clone;
-  for (const std::string& name : platform::names_in(folder.local("last-words")))
+  for (const std::string& name : platform::names_in(folder.local("last-words"))) {
     clone.write(".worklog/local/last-words/" + name,
                 platform::read_file(folder.local("last-words/" + name), 999).value_or(""));
+  }
   CHECK(last_words_of(folder, "a"));
   CHECK_FALSE(last_words_of(clone.workspace().repository().ledger.folder, "a"));
   scratch.now += kHour;
