@@ -41,9 +41,10 @@ std::string found_store_line(Workspace& workspace, const imports::Source& source
         (store.left.empty() || source.form == imports::Form::history))
       return {};
     const imports::Account account = plan_import(workspace, source, std::move(store)).account;
-    if (account.imported() == 0)
+    if (account.imported() == 0) {
       return fmt::format("- {} in {}: nothing new; `worklog import {} --dry-run` says why\n", source.holds,
                          where, source.name);
+    }
     return fmt::format("- {} in {}: `worklog import {}` brings in {}\n", source.holds, where, source.name,
                        imports::added_text(account));
   } catch (const Error& error) {
