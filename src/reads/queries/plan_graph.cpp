@@ -47,7 +47,7 @@ std::vector<TaskRef> open_plans(const State& state) {
   std::vector<bool> is_needed(state.events().task_count());
   for (const TaskRef task : state.tasks().linked()) {
     if (!is_open(task)) continue;
-    const std::vector<TaskRef> needs = edges_from(state, task, Role::need);
+    const std::vector<TaskRef> needs = open_needs(state, task);
     for (const TaskRef need : needs) is_needed[need] = true;
     if (!needs.empty() && !is_open(parent_of(state, task)) && !counts.contains(task)) plans.push_back(task);
   }

@@ -19,7 +19,7 @@ std::unordered_map<TaskRef, StepCount> step_counts(const State& state);
 // In the order in which they were made. Empty for a task that stands alone.
 std::vector<TaskRef> plan_members(const State& state, TaskRef task);
 
-// The open tasks that have steps, and those in no plan of steps that end a chain of needs. By rank.
+// The open tasks that have steps, and those in no plan of steps that end a chain of open needs. By rank.
 std::vector<TaskRef> open_plans(const State& state);
 
 }  // namespace worklog

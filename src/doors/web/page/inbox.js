@@ -17,7 +17,10 @@ const latestRow = (entry) =>
     h(
       "a.title.clamped",
       { href: entryAddress(entry.id), dir: "auto" },
-      textOf(entry.fields.title) || entry.body.slice(0, 300) || entry.taskTitle || entry.id.slice(0, 8),
+      textOf(entry.fields.title) ||
+        entry.body.trim().split("\n", 1)[0].slice(0, 300) ||
+        entry.taskTitle ||
+        entry.id.slice(0, 8),
     ),
   );
 

@@ -19,8 +19,8 @@ import {
 /** @param {Step} step */
 const isReady = ({ status, waitsFor, branch }) => status === "todo" && waitsFor.length === 0 && branch === undefined;
 
-/** @param {{step: Step, x: number, y: number}} node */
-const nodeFor = ({ step, x, y }) =>
+/** @param {{step: Step, x?: number, y?: number}} node */
+const nodeFor = ({ step, x = 0, y = 0 }) =>
   h(
     `a.card.node.is-${step.status}${step.isOutside ? ".outside" : ""}`,
     {
@@ -41,17 +41,20 @@ const nodeFor = ({ step, x, y }) =>
 
 /** @param {Step[]} steps */
 function graph(steps) {
-  const { nodes, arrows, width, height } = layOut(steps);
-  return h(
-    "div.graph",
-    { role: "group", "aria-label": "Graph of needs" },
+  const needed = new Set(steps.flatMap(({ needs }) => needs));
+  const isTied = (/** @type {Step} */ step) => step.needs.length > 0 || needed.has(step.task);
+  const { nodes, arrows, width, height } = layOut(steps.filter(isTied).map(asElsewhere));
+  const loose = steps.filter((step) => !isTied(step)).map((step) => nodeFor({ step: asElsewhere(step) }));
+  const lines = h("svg", { width, height, "aria-hidden": "true" }, h("path", { d: arrows.join("") }));
+  return [
     h(
-      "div",
-      { style: `width:${width}px;height:${height}px` },
-      h("svg", { width, height, "aria-hidden": "true" }, h("path", { d: arrows.join("") })),
-      nodes.map((node) => nodeFor({ ...node, step: asElsewhere(node.step) })),
+      "div.graph",
+      { role: "group", "aria-label": "Graph of needs" },
+      nodes.length > 0 && h("div.tied", { style: `width:${width}px;height:${height}px` }, lines, nodes.map(nodeFor)),
+      loose.length > 0 && h("div.loose", {}, loose),
     ),
-  );
+    h("p.soft", {}, nodes.length > 0 ? "An arrow leads from a step to one that needs it." : "No step needs another."),
+  ];
 }
 
 /** @param {Step} step */
@@ -75,11 +78,7 @@ export function planView({ task, steps }) {
       ),
       steps.total === 0
         ? emptyState("plan", "No steps and no needs", advice)
-        : [
-            graph(steps.items),
-            h("p.soft", {}, "An arrow leads from a step to one that needs it."),
-            section("In order", undefined, h("ul.rows", {}, own.map(stepRow)), showMore(steps)),
-          ],
+        : [graph(steps.items), section("In order", undefined, h("ul.rows", {}, own.map(stepRow)), showMore(steps))],
     ],
   };
 }
