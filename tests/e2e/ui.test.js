@@ -83,6 +83,17 @@ test("no file is shown from outside the repository, or from git's folder", async
   assert.doesNotMatch(JSON.stringify(await ask("entry", { id: entry.id })), /zeppelin/);
 });
 
+test("a waiting pulse ends with a write, and many of them do not shut other requests out", async (t) => {
+  const repo = new Repo(t);
+  const { ask } = await startUi(t, repo);
+  const { stamp: seen } = await ask("pulse");
+  assert.equal(await ask("pulse", { seen }), null);
+  const waits = Array.from({ length: 5 }, () => ask("pulse", { seen, wait: true }));
+  assert.equal(await Promise.race(waits), null);
+  await ask("call", { tool: "log_entry", arguments: { kind: "question", body: "Now?" } });
+  assert.deepEqual((await Promise.all(waits)).map((pulse) => pulse?.waiting).sort(), [1, 1, 1, 1, undefined]);
+});
+
 test("a port in use is refused by name, and is free again once its page has gone", async (t) => {
   const repo = new Repo(t);
   const first = await startUi(t, repo);
@@ -98,7 +109,9 @@ test("a port in use is refused by name, and is free again once its page has gone
 test("the browser is opened at the address", async (t) => {
   const repo = new Repo(t);
   const opened = `${repo.home}/opened`;
-  fs.writeFileSync(`${repo.home}/xdg-open`, `#!/bin/sh\necho "$@" >${opened}.new && mv ${opened}.new ${opened}\n`, { mode: 0o755 });
+  fs.writeFileSync(`${repo.home}/xdg-open`, `#!/bin/sh\necho "$@" >${opened}.new && mv ${opened}.new ${opened}\n`, {
+    mode: 0o755,
+  });
   const { address } = await startUi(t, repo, { args: [], env: { PATH: `${repo.home}:${repo.env.PATH}` } });
   for (let tries = 0; tries < 500 && !fs.existsSync(opened); tries++) await sleep(20);
   assert.equal(fs.readFileSync(opened, "utf8"), `${address}\n`);

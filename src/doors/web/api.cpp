@@ -10,7 +10,7 @@
 namespace worklog::web {
 namespace {
 
-// Asked every second, so while the stamp stays the same it only catches up.
+// Null while the stamp is the one that the page has seen. That is asked all day, so it only catches up.
 Json pulse(const Asking& asking) {
   Repository& repository = asking.repository;
   const Viewer viewer = repository.view();
@@ -18,17 +18,17 @@ Json pulse(const Asking& asking) {
 
   const std::string stamp = fmt::format("{} {} {} {}", log.generation(), +viewer.state().events().size(),
                                         log.problems().total, repository.git.branch());
-  Json json = Json::object({{"stamp", stamp}});
-  if (stamp == asking.text("seen")) return json;
+  if (stamp == asking.text("seen")) return {};
   std::vector<std::string> warnings = log_warnings(log, repository.root);
   std::ranges::move(cycle_warnings(viewer.state()), std::back_inserter(warnings));
   std::ranges::move(date_warnings(viewer.state(), asking.now), std::back_inserter(warnings));
   if (std::string problem = repository.hidden_log_problem(); !problem.empty())
     warnings.push_back(std::move(problem));
-  return json.set("frame", Json::object({{"name", repository.root.substr(repository.root.rfind('/') + 1)},
-                                         {"branch", repository.git.branch()},
-                                         {"waiting", inbox_of(viewer, 0).size()},
-                                         {"warnings", Json::array_of(warnings)}}));
+  return Json::object({{"stamp", stamp},
+                       {"name", repository.root.substr(repository.root.rfind('/') + 1)},
+                       {"branch", repository.git.branch()},
+                       {"waiting", inbox_of(viewer, 0).size()},
+                       {"warnings", Json::array_of(warnings)}});
 }
 
 Json call(const Asking& asking) {

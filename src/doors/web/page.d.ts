@@ -72,10 +72,13 @@ interface Some<Item> {
   total: number;
 }
 
+/** What every view shows around itself. It comes only when the stamp has changed. */
 interface Pulse {
   stamp: string;
-  /** Absent while the stamp is the one that the page has seen. */
-  frame?: { name: string; branch: string; waiting: number; warnings: string[] };
+  name: string;
+  branch: string;
+  waiting: number;
+  warnings: string[];
 }
 
 interface InboxData {

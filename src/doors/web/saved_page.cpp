@@ -43,15 +43,17 @@ std::string saved_page(const Request& request) {
   add_module(imports, "saved.js");
   // Without a "<", no stored text can end the element that holds it.
   const std::string data = replace_all(report_data(request, SIZE_MAX).dump(), "<", "\\u003c");
+  std::string styles;
+  for (const std::string_view name : {"base.css", "parts.css", "report.css"}) styles += carried(name);
   const std::string contents = fmt::format(
       R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; )"
       R"(script-src 'nonce-{0}'; style-src 'nonce-{0}'" />
-<style nonce="{0}">{1}{2}</style>
-<script nonce="{0}" type="importmap">{3}</script>
+<style nonce="{0}">{1}</style>
+<script nonce="{0}" type="importmap">{2}</script>
 <script nonce="{0}" type="module">import "saved.js";</script>
-<script id="data" type="application/json">{4}</script>)",
-      fmt::format("{:016x}{:016x}", platform::random_bits(), platform::random_bits()), carried("base.css"),
-      carried("report.css"), Json::object({{"imports", imports}}).dump(), data);
+<script id="data" type="application/json">{3}</script>)",
+      fmt::format("{:016x}{:016x}", platform::random_bits(), platform::random_bits()), styles,
+      Json::object({{"imports", imports}}).dump(), data);
   return replace_all(carried("saved.html"), "<!-- contents -->", contents);
 }
 

@@ -1,6 +1,8 @@
 #include "src/doors/web/server.hpp"
 
+#include <atomic>
 #include <mutex>
+#include <thread>
 
 #include "schema/limits.hpp"
 #include "src/base/json/parse.hpp"
@@ -17,6 +19,14 @@ using platform::WebRequest;
 using platform::WebResponse;
 
 constexpr std::string_view kApi = "/api/";
+
+// A request with `wait` is held while its answer is null. A look costs us a few stats, where asking every
+// second cost Chromium over 1% of a core.
+constexpr std::chrono::milliseconds kBetweenLooks{400};
+constexpr Millis kLongestWait = 15 * kSecond;
+// Each holds one of the listener's eight threads and of a browser's six connections, even after its tab has
+// closed. So newer ones end the oldest.
+constexpr std::size_t kMostWaiting = 4;
 
 WebRequest::Fields response_headers() {
   return {{"Content-Security-Policy",
@@ -72,16 +82,32 @@ class Door {
   }
 
   WebResponse answer(const WebRequest& request) {
-    const std::scoped_lock one_at_a_time(turn_);
     const Endpoint endpoint = endpoint_named(request.path.substr(kApi.size()));
     if (endpoint == nullptr) return {404, "There is no such view."};
+    const ParsedJson given = [&] {
+      const std::scoped_lock one_at_a_time(turn_);
+      return parse_json(request.body);
+    }();
+    if (!given.value.is_object())
+      return {400,
+              fmt::format("The request is {}.", given.problem.empty() ? "not a JSON object" : given.problem)};
+    WebResponse response = respond(endpoint, given.value);
+    if (!given.value["wait"].is_true()) return response;
+    const Millis deadline = platform::steady_now() + kLongestWait;
+    for (const std::size_t ticket = ++waits_;
+         response.body == "null" && waits_ - ticket < kMostWaiting && platform::steady_now() < deadline;) {
+      std::this_thread::sleep_for(kBetweenLooks);
+      response = respond(endpoint, given.value);
+    }
+    return response;
+  }
+
+ private:
+  WebResponse respond(Endpoint endpoint, const Json& given) {
+    const std::scoped_lock one_at_a_time(turn_);
     WebResponse response;
     try {
-      const ParsedJson given = parse_json(request.body);
-      if (!given.value.is_object())
-        return {400, fmt::format("The request is {}.",
-                                 given.problem.empty() ? "not a JSON object" : given.problem)};
-      response = {200, perform(endpoint, given.value).dump(), "application/json"};
+      response = {200, perform(endpoint, given).dump(), "application/json"};
     } catch (const std::exception& error) {
       response = {422, error.what()};
     }
@@ -89,7 +115,6 @@ class Door {
     return response;
   }
 
- private:
   Json perform(Endpoint endpoint, const Json& given) {
     const Asking asking{workspace_, workspace_.repository(), given, session_, workspace_.now()};
     try {
@@ -105,6 +130,7 @@ class Door {
   const std::string session_ = random_event_id();
   std::string host_;
   std::mutex turn_;
+  std::atomic<std::size_t> waits_ = 0;
 };
 
 }  // namespace

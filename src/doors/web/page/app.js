@@ -14,8 +14,9 @@ import { searchView } from "./search.js";
 import { taskView } from "./task.js";
 import { number } from "./words.js";
 
-// A change must show within two seconds. Asking holds no connection, of which a browser allows a site only six.
-const pulseMs = 1000;
+// Between pulses. A change must show within two seconds, though not in a tab that nobody sees.
+const pauseMs = 1000;
+const hiddenPauseMs = 10e3;
 // Ages and the state of linked files change with no event.
 const redrawMs = 60e3;
 
@@ -33,9 +34,10 @@ const views = {
   entry: { draw: entryView },
 };
 
-let frame = { name: "", branch: "", waiting: 0, warnings: /** @type {string[]} */ ([]) };
+/** @type {Pulse} */
+let frame = { stamp: "", name: "", branch: "", waiting: 0, warnings: [] };
 let trouble = "";
-let stamp = "";
+
 let title = "";
 let shownSubject = "";
 let drawnAt = 0;
@@ -117,10 +119,10 @@ async function drawView() {
 async function takePulse(mustDraw) {
   const before = trouble;
   try {
-    /** @type {Pulse} */
-    const pulse = await ask("pulse", { seen: stamp });
-    [stamp, frame, trouble] = [pulse.stamp, pulse.frame ?? frame, ""];
-    if (mustDraw || pulse.frame || (!document.hidden && Date.now() - drawnAt > redrawMs)) await drawView();
+    /** @type {Pulse | null} */
+    const pulse = await ask("pulse", { seen: frame.stamp, wait: !mustDraw && !document.hidden && !trouble });
+    [frame, trouble] = [pulse ?? frame, ""];
+    if (mustDraw || pulse || (!document.hidden && Date.now() - drawnAt > redrawMs)) await drawView();
   } catch (error) {
     trouble = /** @type {Error} */ (error).message;
   }
@@ -157,5 +159,8 @@ addEventListener("keydown", (event) => {
 
 for (;;) {
   await takePulse(false);
-  await new Promise((resolve) => setTimeout(resolve, pulseMs));
+  await new Promise((resolve) => {
+    setTimeout(resolve, document.hidden ? hiddenPauseMs : pauseMs);
+    document.onvisibilitychange = resolve;
+  });
 }
