@@ -83,8 +83,8 @@ async function simulate(t, seed) {
       history.push(`${tree.name} ${name}`);
       await action(tree);
     }
+    trees.forEach(whenBusy.abort);
     for (const tree of trees) {
-      whenBusy.abort(tree);
       for (const branch of [tree.name, `${tree.name}-side`]) {
         commit(tree);
         assert.equal(tree.git("switch", branch).status, 0);

@@ -176,3 +176,17 @@ test("an old briefing leads with the notes on what is in hand, and counts repeat
   repo.commit();
   assert.equal(repo.json(["brief"]).entries[0].body, "Splitting broke URLs.");
 });
+
+test("init and an empty briefing say what could be imported, and imported notes stay in the background", (t) => {
+  const repo = new Repo(t);
+  for (let n = 10; n < 30; n++)
+    repo.write(
+      `docs/adr/00${n}-choice.md`,
+      `# ${n}. Choice ${n}\n\nDate: 2020-01-${n}\n\n## Decision\n\nOption ${n}.\nAt length.\n`,
+    );
+  for (const args of [["init", "--client", "codex"], ["brief"]]) assert.match(repo.cli(args), /worklog import/);
+  repo.cli(["import", "adr"]);
+  const briefing = repo.cli(["brief"]);
+  assert.match(briefing, /2020-01-29, imported from "adr:0029-choice"/);
+  assert.doesNotMatch(briefing + repo.cli(["init", "--client", "codex"]), /worklog import|At length|Choice 10/);
+});

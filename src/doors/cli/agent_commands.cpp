@@ -8,6 +8,7 @@
 #include "src/doors/hooks/payload.hpp"
 #include "src/doors/setup/doctor.hpp"
 #include "src/doors/setup/install.hpp"
+#include "src/service/import.hpp"
 
 namespace worklog::cli {
 namespace {
@@ -41,7 +42,12 @@ int finish(const Outcome& outcome) {
 }
 
 int init(const Invocation& invocation) {
-  return finish(install(invocation.workspace, install_options(invocation.options)));
+  Workspace& workspace = invocation.workspace;
+  const InstallOptions options = install_options(invocation.options);
+  Outcome outcome = install(workspace, options);
+  if (!options.for_user && !workspace.repository().view_own_log().state().has_imports())
+    outcome.text += imports::import_hint(import_site(workspace));
+  return finish(outcome);
 }
 
 int uninstall(const Invocation& invocation) {
