@@ -51,9 +51,10 @@ bool is_in_kept_folder(std::string_view path) {
 std::string page_path(const std::string& file, Repository& repository) {
   if (file.starts_with('-') || file.empty())
     throw UsageError("--html takes a file's name, and got {}", in_quotes(file, 60));
-  if (std::ranges::count(spec_of(Tool::activity_report).argument("period")->choices, ascii_lower(file)) > 0)
+  if (std::ranges::count(spec_of(Tool::activity_report).argument("period")->choices, ascii_lower(file)) > 0) {
     throw UsageError("--html takes a file's name, and {} is a period; try: report {} --html report.html",
                      in_quotes(file), file);
+  }
   const std::string given = platform::absolute_path(file);
   const auto folder = platform::real_path(platform::parent_of(given));
   if (!folder || !platform::is_folder(*folder))

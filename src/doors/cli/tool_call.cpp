@@ -83,9 +83,10 @@ int run_tool(const Invocation& invocation, Tool tool, const Json& arguments, boo
   // One command may stand for several tools, and not every option suits each.
   for (const OptionSpec& option : invocation.command.options) {
     if (!option.argument.empty() && invocation.options.has(option.name) && arguments.has(option.argument) &&
-        spec_of(tool).argument(option.argument) == nullptr)
+        spec_of(tool).argument(option.argument) == nullptr) {
       throw UsageError("{} {} does not take --{}", invocation.command.name, invocation.options.words.at(0),
                        option.name);
+    }
   }
   const Caller caller{.leaves_receipt = leaves_receipt,
                       .is_anonymous = invocation.workspace.settings().session.empty()};

@@ -8,6 +8,8 @@
 #include "src/doors/mcp/server.hpp"
 #include "src/reads/queries/resolve.hpp"
 #include "src/reads/queries/session.hpp"
+#include "src/reads/render/json_views.hpp"
+#include "src/reads/render/text_views.hpp"
 
 namespace worklog::cli {
 namespace {

@@ -3,6 +3,8 @@
 #include "src/doors/web/api.hpp"
 #include "src/doors/web/shapes.hpp"
 #include "src/reads/queries/file_context.hpp"
+#include "src/reads/render/json_views.hpp"
+#include "src/reads/render/text_views.hpp"
 #include "src/reads/search/hits.hpp"
 
 namespace worklog::web {
@@ -54,7 +56,8 @@ Json search_data(const Asking& asking) {
         .set_unless_empty("status", name_of(hit.status))
         .set_unless_empty("taskTitle", hit.entry.kind == Kind::none ? "" : shapes.title_of(hit.entry.task));
   }
-  return json.set("more", found.has_more).set("hits", std::move(hits));
+  json.set("more", found.has_more).set("hits", std::move(hits));
+  return json;
 }
 
 Json files_data(const Asking& asking) {

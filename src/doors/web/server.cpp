@@ -68,10 +68,13 @@ class Door {
     if (request.headers.contains("origin") && field(request.headers, "origin") != "http://" + host_)
       return WebResponse{403, "Another site may not use this page."};
     const bool is_api = request.path.starts_with(kApi);
-    if (is_api ? !is_same_secret(field(request.headers, "authorization"), "Bearer " + key_)
-               : request.path == "/" && !is_same_secret(field(request.query, "key"), key_))
+    // The scripts and styles are the same for everyone, and need no key.
+    const bool may_pass = is_api ? is_same_secret(field(request.headers, "authorization"), "Bearer " + key_)
+                                 : request.path != "/" || is_same_secret(field(request.query, "key"), key_);
+    if (!may_pass) {
       return WebResponse{
           403, "The key is missing, or is an earlier run's. Open the address that worklog ui printed."};
+    }
     if (request.method != (is_api ? "POST" : "GET"))
       return WebResponse{405, "That method is not served here."};
     if (is_api) return std::nullopt;
@@ -88,9 +91,10 @@ class Door {
       const std::scoped_lock one_at_a_time(turn_);
       return parse_json(request.body);
     }();
-    if (!given.value.is_object())
+    if (!given.value.is_object()) {
       return {400,
               fmt::format("The request is {}.", given.problem.empty() ? "not a JSON object" : given.problem)};
+    }
     WebResponse response = respond(endpoint, given.value);
     if (!given.value["wait"].is_true()) return response;
     const Millis deadline = platform::steady_now() + kLongestWait;

@@ -170,17 +170,23 @@ Json plan_data(const Asking& asking) {
   const Some<TaskRef> shown = leading(members, std::min(asking.limit(250), kMostSteps));
   Shapes shapes(viewer);
   Json steps = Json::array();
+  const auto add = [&](TaskRef step, const std::vector<TaskRef>& needs, bool is_outside) {
+    Json json = shapes.of(step);
+    json.set("needs", Json::array_of(task_ids(state, needs))).set("isOutside", is_outside);
+    steps.push(std::move(json));
+  };
   std::set<TaskRef> known(members.begin(), members.end());
   for (const TaskRef step : shown.items) {
     const std::vector<TaskRef> needs = edges_from(state, step, Role::need);
     for (const TaskRef need : needs) {
-      if (known.insert(need).second)
-        steps.push(shapes.of(need).set("needs", Json::array()).set("isOutside", true));
+      if (known.insert(need).second) add(need, {}, true);
     }
-    steps.push(shapes.of(step).set("needs", Json::array_of(task_ids(state, needs))).set("isOutside", false));
+    add(step, needs, false);
   }
   const std::size_t total = steps.items().size() + shown.total - shown.items.size();
-  return Json::object({{"task", shapes.of(task)}, {"steps", Shapes::list(std::move(steps), total)}});
+  Json json = Json::object();
+  json.set("task", shapes.of(task)).set("steps", Shapes::list(std::move(steps), total));
+  return json;
 }
 
 Json worktrees_data(const Asking& asking) {

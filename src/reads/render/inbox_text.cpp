@@ -28,7 +28,7 @@ Json to_json(const NotedTask& noted, std::string_view name) {
 std::string to_text(const Inbox& inbox, Millis now) {
   if (inbox.size() == 0) return fmt::format("{}\n", kEmptyInbox);
   std::string text = "# Waiting for you\n";
-  EntryWriter writer(now);
+  const EntryWriter writer(now);
   if (inbox.questions.total > 0) text += fmt::format("\n## Questions\n{}\n", kHowToAnswer);
   for (const auto& [entry, task_title] : inbox.questions.items) {
     text += writer.item(entry, Placement::alone);

@@ -95,9 +95,10 @@ std::string stand_up_text(const StandUp& stand_up, Millis now) {
       stand_up, now, [&](auto& list, std::string_view heading, std::string_view, auto text_of, auto) {
         if (list.total > 0) text += fmt::format("\n## {}\n", heading);
         for (const auto& item : list.items) text += text_of(item);
-        if (list.total > list.items.size())
+        if (list.total > list.items.size()) {
           text +=
               fmt::format("{} more: `worklog report --html FILE` has all.\n", list.total - list.items.size());
+        }
       });
   return text;
 }
