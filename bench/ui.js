@@ -61,7 +61,7 @@ const pairs = [
 const rows = [["View", "Its data, ms", "Read over MCP", "ms", "Ratio"]];
 for (const [view, query, tool, args] of pairs) {
   const overMcp = () => agent.call(tool, { ...args, format: "json" });
-  const [page, mcp] = await medians(21, () => ask(view, query), overMcp);
+  const [page, mcp] = await medians(201, () => ask(view, query), overMcp);
   rows.push([
     `${view}${"period" in query ? ", all" : ""}`,
     figure(page),
