@@ -58,7 +58,7 @@ for (const [revision, options] of [
 
       assert.deepEqual(
         (await client.listPrompts()).prompts.map(({ name }) => name),
-        ["start_session", "wrap_up", "standup"],
+        ["start_session", "wrap_up", "tidy", "standup"],
       );
       assert.match((await client.getPrompt({ name: "wrap_up" })).messages[0].content.text, /session_status/);
     } finally {

@@ -15,6 +15,9 @@
 #include "src/doors/tools/call_tool.hpp"
 #include "src/reads/queries/period.hpp"
 #include "src/service/import.hpp"
+#include "src/store/anchors/code_names.hpp"
+#include "src/store/anchors/finding.hpp"
+#include "src/store/anchors/spelling.hpp"
 #include "src/writes/import/revert_message.hpp"
 #include "src/writes/redact/redact.hpp"
 
@@ -218,6 +221,43 @@ void edit_settings(std::string_view input) {
        "a table can be added to any TOML");
 }
 
+// The first byte chooses the language.
+void scan_source(std::string_view input) {
+  constexpr auto kPaths =
+      std::to_array<std::string_view>({"a.py", "a.ts", "a.go", "a.rs", "a.java", "a.cpp", "a.cs", "a.kt",
+                                       "a.swift", "a.php", "a.rb", "a.sh"});
+  if (input.empty()) return;
+  const anchors::Source source(kPaths[static_cast<unsigned char>(input[0]) % kPaths.size()],
+                               std::string(input.substr(1)));
+  const auto is_found_again = [&](const anchors::Anchor& anchor) {
+    Link link;
+    store_anchor(anchor, link);
+    const auto stored = anchors::anchor_of(link);
+    const auto place = stored ? find_at_home(*stored, source) : std::nullopt;
+    return place && place->is_fresh && place->lines.overlaps(anchor.lines);
+  };
+  for (const anchors::Definition& definition : source.definitions()) {
+    must(source.all_lines().holds(definition.lines) && definition.lines.first <= definition.lines.last,
+         "a definition lies within its file");
+    must(is_found_again(anchor_definition(source, definition)), "a definition is found where it is");
+  }
+  const anchors::Lines middle{.first = source.line_count() / 2, .last = source.line_count() / 2 + 1};
+  if (source.obstacle().empty() && middle.first > 0 && !source.squeezed(middle).empty())
+    must(is_found_again(anchor_range(source, middle)), "a range is found where it is");
+}
+
+void read_link(std::string_view input) {
+  const anchors::Spelling spelling = anchors::parse_spelling(input);
+  must(input.starts_with(spelling.path) && spelling.names_code() == (spelling.path != input),
+       "a spelling is a path, and perhaps an ending");
+  for (const std::string& name : anchors::code_names({std::string(input)}))
+    must(!name.empty(), "a name has letters");
+  const anchors::Source source("a.c", "int f() {\n}\nint f(int a) {\n  g();\n}\n");
+  const auto anchor = anchors::anchor_of({.in = "f", .lines = "4-4", .sig = std::string(input)});
+  const auto place = anchor ? find_at_home(*anchor, source) : std::nullopt;
+  must(!place || source.all_lines().holds(place->lines), "no sig leads outside the file");
+}
+
 }  // namespace
 
 std::span<const Target> targets() {
@@ -228,6 +268,8 @@ std::span<const Target> targets() {
                                                           {"query", read_query},
                                                           {"import", import_stores},
                                                           {"redact", redact_text},
+                                                          {"source", scan_source},
+                                                          {"link", read_link},
                                                           {"settings", edit_settings}});
   return kTargets;
 }

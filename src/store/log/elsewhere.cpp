@@ -70,7 +70,7 @@ bool Elsewhere::look_at_neighbours() {
   return has_changed || !earlier.empty();
 }
 
-bool Elsewhere::has(const Neighbour& neighbour, const EventIndex& journal, const Lacking& event) const {
+bool Elsewhere::has(const Neighbour& neighbour, const EventIndex& journal, const Lacking& event) {
   return neighbour.log.has(event.id_hash) ||
          (!neighbour.rebasing.empty() &&
           journal.branches()[journal.context(event.in_journal).branch] == neighbour.rebasing);

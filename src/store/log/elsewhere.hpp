@@ -39,7 +39,7 @@ class Elsewhere {
 
   bool find_lacking(const EventLog& journal);
   bool look_at_neighbours();
-  bool has(const Neighbour& neighbour, const EventIndex& journal, const Lacking& event) const;
+  static bool has(const Neighbour& neighbour, const EventIndex& journal, const Lacking& event);
   void invite_guests(EventLog& journal, Millis now);
   void note_statuses(const EventIndex& journal);
 
