@@ -66,9 +66,10 @@ std::uint32_t HeaderTables::context_for(const Event& event, std::uint32_t file) 
   }
   for (const std::string& identity : event.unlinked)
     references_.push_back({.target = names_[path].intern(identity), .role = Role::unlink});
-  for (const Mention& mention : event.mentions)
+  for (const Mention& mention : event.mentions) {
     references_.push_back(
         {.target = names_[name_for(mention.role)].intern(mention.target), .role = mention.role});
+  }
   const auto row = static_cast<std::uint32_t>(contexts_.size());
   if (references_.size() > first_reference) {
     context.first_reference = first_reference;

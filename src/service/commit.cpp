@@ -34,9 +34,10 @@ Stored store_for_user(const Commit& target, const Decide& decide) {
   const platform::File lock = ledger.folder.lock();
   ledger.log.catch_up();
   Stored stored = run(target, ledger.log, envelope_for(target), decide);
-  if (!stored.lines.empty())
+  if (!stored.lines.empty()) {
     append_lines(target.workspace.disk(), ledger.folder, ledger.folder.main_file(), stored.lines,
                  platform::Durability::synced);
+  }
   return stored;
 }
 
@@ -68,10 +69,11 @@ Stored store_in(Repository& repository, const Commit& target, const Decide& deci
     repository.append(stored.lines);
   }
   const bool is_shared = repository.journal.copy(stored.lines);
-  if (target.is_exclusive && repository.git.layout() && !(all_worktrees && is_shared))
+  if (target.is_exclusive && repository.git.layout() && !(all_worktrees && is_shared)) {
     stored.decision.remark(
         " Git's folder is read-only here, so it is held in this checkout alone: other worktrees may take it "
         "too.");
+  }
   return stored;
 }
 

@@ -87,17 +87,19 @@ std::vector<std::string> briefing_warnings(Repository& repository, const Briefin
   all.push_back(losses);
   const std::vector<Clash> unsettled = clashes(state);
   for (const Clash& clash : unsettled | std::views::take(kMostClashes)) all.push_back(clash_warning(clash));
-  if (unsettled.size() > kMostClashes)
+  if (unsettled.size() > kMostClashes) {
     all.push_back(
         fmt::format("{} more statuses clash; `worklog review` lists them.", unsettled.size() - kMostClashes));
+  }
   add(date_warnings(state, sources.now));
   const auto outer = repository.ledger.log.is_empty() && !repository.is_in_use()
                          ? superproject_of(repository.root)
                          : std::nullopt;
-  if (outer && LogFolder(fmt::format("{}/{}", *outer, kFolderName), *outer).is_in_use())
+  if (outer && LogFolder(fmt::format("{}/{}", *outer, kFolderName), *outer).is_in_use()) {
     all.push_back(fmt::format(
         "This submodule has no log, but its parent has: start worklog with --root {} to use that one.",
         in_quotes(*outer, 300)));
+  }
   std::erase(all, "");
   return all;
 }
@@ -110,9 +112,10 @@ Briefing read_context(const Request& request) {
                           .max_bytes = number(request, "maxBytes", limits::kBriefingBytes),
                           .now = request.now};
   sources.warnings = briefing_warnings(repository, sources);
-  if (request.workspace.settings().keeps_last_words)
+  if (request.workspace.settings().keeps_last_words) {
     sources.unrecorded = last_words_for(repository.ledger.folder, sources.checkout.state(),
                                         request.caller.session, request.now);
+  }
   sources.nearby = &repository.nearby;
   // With no link in the log, no change of a file can matter.
   if (sources.checkout.state().files().size() > 0) sources.changed_files = repository.changes.files();
@@ -173,9 +176,10 @@ FileContext read_file_context(const Request& request) {
     const std::vector<std::string> files = tracker.files_called(target.path);
     if (files.size() == 1)
       target = parse_target(tracker, files.front() + std::string(spelling.substr(target.path.size())), {});
-    if (files.size() > 1)
+    if (files.size() > 1) {
       target.remark =
           fmt::format("{} files have that name, such as {}.", files.size(), shown_path(files.front()));
+    }
   }
   if (target.is_refused) throw Error("`path`: {}", target.remark);
   return file_context(viewer, target, number(request, "offset"));

@@ -23,9 +23,10 @@ std::string recover_lost(Workspace& workspace, bool dismiss) {
     throw Error("git is not on PATH, and telling what is lost needs it; install git");
   const auto& layout = repository.git.layout();
   if (!layout) throw Error("there is no journal, since git finds no repository here; `git init` starts one");
-  if (const std::string_view operation = operation_under_way(layout->git_folder); !operation.empty())
+  if (const std::string_view operation = operation_under_way(layout->git_folder); !operation.empty()) {
     throw Error("git's {} is under way, so what is lost cannot be told yet; finish or abort it first",
                 operation);
+  }
   if (const std::string problem = repository.hidden_log_problem(); !problem.empty())
     throw Error("{}", problem);
   settle_waiting(repository);

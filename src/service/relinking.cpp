@@ -29,9 +29,7 @@ class Relinker {
     std::vector<std::string> replaced;
     for (const FileView& file : files) {
       if (const Target* target = unwanted_as(file)) {
-        const bool is_whole_file =
-            !target->lines && target->symbol.empty() && folded(file.link.path) == target->path;
-        unlinked.push_back(is_whole_file ? file.link.path : identity_of(file.link));
+        unlinked.push_back(stored_name(*target, file));
       } else if (confirms || is_accepted(file)) {
         const std::optional<Link> link = tracker_.retake(file.link);
         if (link) add_once(draft.links, *link);
@@ -100,6 +98,12 @@ class Relinker {
     const bool has_the_name =
         file.link.symbol == target.symbol || file.link.symbol.ends_with("." + target.symbol);
     return !target.symbol.empty() && has_the_name && (lines.empty() || file.lines.empty());
+  }
+
+  // A bare path is stored as one, so that it also takes the links of a task's entries.
+  std::string stored_name(const Target& target, const FileView& file) const {
+    const bool is_bare = !target.lines && target.symbol.empty() && folded(file.link.path) == target.path;
+    return is_bare ? file.link.path : identity_of(file.link);
   }
 
   const Target* unwanted_as(const FileView& file) const {

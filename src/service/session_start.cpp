@@ -25,9 +25,10 @@ void see_session(Repository& repository, const std::string& session) {
 void note_session_start(Repository& repository, const std::string& session) noexcept try {
   // The hook runs again on a resume and after a compaction.
   if (session.empty() || platform::exists(repository.ledger.folder.local(memo_for(session)))) return;
-  if (const std::string commit = repository.git.commit_of("HEAD"); !commit.empty())
+  if (const std::string commit = repository.git.commit_of("HEAD"); !commit.empty()) {
     platform::replace_file(repository.ledger.folder.writable_local(memo_for(session)), commit,
                            platform::Durability::scratch);
+  }
 } catch (const std::exception&) {
   return;
 }

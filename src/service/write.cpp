@@ -44,9 +44,10 @@ std::string remarks_text(const std::vector<std::string>& remarks, std::size_t re
   for (; shown < remarks.size() && text.size() < kRemarkBytes; ++shown) text += " " + remarks[shown];
   if (shown < remarks.size())
     text += fmt::format(" ({} on links.)", counted(remarks.size() - shown, "more remark"));
-  if (redacted > 0)
+  if (redacted > 0) {
     text +=
         fmt::format(" {} replaced by [redacted].", counted(redacted, "credential was", "credentials were"));
+  }
   return text;
 }
 

@@ -61,7 +61,7 @@ std::string_view describe(simdjson::error_code error) {
 ParsedJson parse_json(std::string_view text) {
   if (text.empty()) return {.value = {}, .problem = "empty"};
   // Kept for its buffers. Nothing that is returned points into it.
-  thread_local simdjson::dom::parser parser = new_dom_parser();
+  static thread_local simdjson::dom::parser parser = new_dom_parser();
   simdjson::dom::element element;
   const simdjson::error_code error = parser.parse(text.data(), text.size()).get(element);
   if (error != simdjson::SUCCESS) return {.value = {}, .problem = describe(error)};

@@ -286,7 +286,8 @@ class Gatherer {
     std::size_t rank = 0;
     for (const EventRef ref : sources_.nearby->on(sources_.checkout, files_in_hand(), sources_.state_of_tree,
                                                   4 * rows(kNearbyNotes))) {
-      if (!taken.contains(ref) && add_to_last_section(ref, rank, true) && ++rank == rows(kNearbyNotes)) break;
+      if (!taken.contains(ref) && add_to_last_section(ref, rank, true)) ++rank;
+      if (rank == rows(kNearbyNotes)) break;
     }
   }
 

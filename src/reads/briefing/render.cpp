@@ -209,10 +209,11 @@ Json to_json(const Briefing& briefing, Millis now) {
                                  {"gone", omitted.gone}})},
        {"warnings", Json::array_of(briefing.warnings)}});
   json.set_unless_empty("importHint", briefing.import_hint);
-  if (const auto& words = briefing.unrecorded)
+  if (const auto& words = briefing.unrecorded) {
     json.set("unrecorded", Json::object({{"at", format_instant(words->at)},
                                          {"text", words->text},
                                          {"files", Json::array_of(words->files)}}));
+  }
   return json;
 }
 

@@ -19,7 +19,7 @@ EventRef status_elsewhere(const State& state, TaskRef task, Millis now) {
   EventRef best = kNone;
   for (const EventRef ref : known->second) {
     const bool is_later = found.status_set == kNone || events.before(found.status_set, ref);
-    if (!is_later && !(holds(ref) && found.status == Status::todo)) continue;
+    if (!is_later && (!holds(ref) || found.status != Status::todo)) continue;
     if (best == kNone ||
         (weight(ref) != weight(best) ? weight(ref) > weight(best) : events.before(best, ref)))
       best = ref;

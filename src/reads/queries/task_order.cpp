@@ -71,10 +71,11 @@ class Forest {
       path.push_back(task);
     }
     // A merge can make a cycle of parents. Its oldest member then stands for the root.
-    if (const auto cycle = std::ranges::find(path, task); cycle != path.end())
+    if (const auto cycle = std::ranges::find(path, task); cycle != path.end()) {
       nodes_[*std::min_element(cycle, path.end(), [&](TaskRef a, TaskRef b) {
         return was_made_before(state_, a, b);
       })].parent = kNone;
+    }
   }
 
   const State& state_;

@@ -116,10 +116,11 @@ Json to_json(const FileContext& context) {
   add_page(json, context.page);
   if (context.target.lines) json.set("lines", anchors::format_lines(*context.target.lines));
   json.set_unless_empty("symbol", context.target.symbol).set_unless_empty("remark", context.target.remark);
-  if (const auto& commit = context.commit)
+  if (const auto& commit = context.commit) {
     json.set("commit", Json::object({{"id", commit->id},
                                      {"entries", to_json(commit->entries)},
                                      {"totalEntries", commit->total}}));
+  }
   return json;
 }
 

@@ -130,9 +130,10 @@ std::string commit_text(const FileContext& context, Millis now) {
     return fmt::format("Commit {:.12} last changed that line, and added nothing to the log.\n", commit.id);
   std::string text = fmt::format("## Recorded in commit {:.12}, which last changed that line\n", commit.id);
   for (const EntryView& entry : commit.entries) text += EntryWriter(now).item(entry, Placement::alone);
-  if (commit.total > commit.entries.size())
+  if (commit.total > commit.entries.size()) {
     text +=
         fmt::format("{} more: see that commit's diff of .worklog/.\n", commit.total - commit.entries.size());
+  }
   return text;
 }
 
@@ -146,9 +147,10 @@ void fit_tasks(std::vector<TaskView>& tasks, std::size_t room, Millis now) {
 }
 
 std::string own_tasks_text(const TaskList& list, Millis now) {
-  if (list.total == 0)
+  if (list.total == 0) {
     return fmt::format("No tasks match{} (status {}).\n", list.total_elsewhere > 0 ? " here" : "",
                        list.status);
+  }
   if (list.tasks.empty()) return fmt::format("No tasks from that offset; there are {}.\n", list.total);
   const std::size_t next = list.offset + list.tasks.size();
   std::string text =

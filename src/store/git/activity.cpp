@@ -50,9 +50,10 @@ void GitActivity::list_stashes(Millis now) {
     std::from_chars(date.data(), date.data() + date.size(), seconds);
     const auto parents = split(columns[1], ' ');
     if (now / kSecond - seconds < kStashPatience / kSecond && !parents.empty() &&
-        took_the_log(columns[0], parents))
+        took_the_log(columns[0], parents)) {
       stashes_.push_back(
           {ascii_lower(columns[3]), std::string(parents[0]), std::min(seconds, now / kSecond) * kSecond});
+    }
   }
   if (!git_.is_silent()) stashes_when_listed_ = stash_stamp();
 }

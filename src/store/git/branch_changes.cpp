@@ -11,15 +11,16 @@ std::string default_base(Git& git) {
   std::vector<std::string> remotes = platform::names_in(layout->common_folder + "/refs/remotes");
   remotes.insert(remotes.begin(), "origin");
   for (const std::string& remote : remotes) {
-    if (std::string head = "refs/remotes/" + remote + "/HEAD"; !git.commit_of(head).empty()) {
+    if (const std::string head = "refs/remotes/" + remote + "/HEAD"; !git.commit_of(head).empty()) {
       const std::string target = read_symbolic_ref(layout->common_folder + "/" + head);
       return (target.starts_with("refs/remotes/") ? target : head).substr(13);
     }
   }
-  for (const std::string name : {"main", "master", "trunk", "develop"}) {
-    if (!git.commit_of("refs/heads/" + name).empty()) return name;
+  for (const char* name : {"main", "master", "trunk", "develop"}) {
+    if (!git.commit_of(std::string("refs/heads/") + name).empty()) return name;
     // A checkout made for CI has the remote's branches and none of its own.
-    if (!git.commit_of("refs/remotes/origin/" + name).empty()) return "origin/" + name;
+    if (!git.commit_of(std::string("refs/remotes/origin/") + name).empty())
+      return std::string("origin/") + name;
   }
   return {};
 }

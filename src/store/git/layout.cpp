@@ -76,9 +76,10 @@ std::optional<std::string> read_branch(const std::string& git_folder) {
   std::string head = opening_of(git_folder + "/HEAD");
   if (head.starts_with("ref:")) head = trim(std::string_view(head).substr(4));
   const bool is_in_reftable = head == "refs/heads/.invalid";
-  if (is_in_reftable || !head.starts_with("refs/"))
+  if (is_in_reftable || !head.starts_with("refs/")) {
     head = opening_of(git_folder + "/rebase-merge/head-name") +
            opening_of(git_folder + "/rebase-apply/head-name");
+  }
   if (is_in_reftable && head.empty()) return std::nullopt;
   constexpr std::string_view kHeads = "refs/heads/";
   return head.starts_with(kHeads) ? head.substr(kHeads.size()) : "";
@@ -95,7 +96,7 @@ std::string read_ref(const GitLayout& layout, const std::string& name) try {
   };
   const std::string target = read_symbolic_ref(path_of(name));
   const std::string& ref = target.empty() ? name : target;
-  if (std::string loose = opening_of(path_of(ref)); !loose.empty())
+  if (const std::string loose = opening_of(path_of(ref)); !loose.empty())
     return loose.starts_with("ref:") ? "" : loose;
   if (!platform::is_file(layout.common_folder + "/packed-refs")) return {};
   const platform::File packed(layout.common_folder + "/packed-refs", platform::File::Mode::read);

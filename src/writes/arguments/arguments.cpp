@@ -108,9 +108,10 @@ Json decode_list(const ArgumentSpec& argument, const Json& value) {
     refuse(argument, value);
   }
   const Json::Array& items = (value.is_array() ? value : wrapped).items();
-  if (items.size() > limits::kListItems)
+  if (items.size() > limits::kListItems) {
     throw Error("`{}` has {} items; the limit is 200{}", argument.name, items.size(),
                 argument.type == ArgumentType::steps ? ", so step 201 must go in another call" : "");
+  }
   Json list = Json::array();
   for (const Json& item : items) {
     if (argument.type == ArgumentType::steps) {

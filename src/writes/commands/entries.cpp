@@ -60,9 +60,10 @@ Decision link_files(Transaction& transaction, const WriteCall& call) {
   const Arguments& arguments = call.draft.arguments;
   if (arguments.has("task") == arguments.has("entry"))
     throw Error("link_files needs either `task` or `entry`, and not both");
-  if (call.draft.links.empty() && !arguments.has("unlink"))
+  if (call.draft.links.empty() && !arguments.has("unlink")) {
     throw Error("link_files needs `files` or `unlink`, each a list of paths{}",
                 arguments.has("entry") ? ", as this entry has no link to confirm" : "");
+  }
   const auto held = [&] {
     return links_of(transaction.state(), arguments.text("task"), arguments.text("entry"));
   };

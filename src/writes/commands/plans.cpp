@@ -77,9 +77,10 @@ Decision plan_tasks(Transaction& transaction, const WriteCall& call) {
 
   const State& state = transaction.state();
   std::vector<Draft> drafts = call.steps;
-  if (has_new_parent)
+  if (has_new_parent) {
     drafts.insert(drafts.begin(),
                   {.tool = Tool::create_task, .arguments = arguments, .links = call.draft.links});
+  }
   draw_ids(state, drafts);
   const std::string parent(has_new_parent ? drafts.front().arguments.text("task") : arguments.text("parent"));
   const std::span<Draft> steps = std::span(drafts).last(call.steps.size());
