@@ -10,11 +10,11 @@
 
 #include "projections/task_graph.hpp"
 #include "schema/limits.hpp"
+#include "src/reads/briefing/last_stop.hpp"
 #include "src/reads/queries/file_context.hpp"
 #include "src/reads/queries/linkers.hpp"
 #include "src/reads/queries/obligations.hpp"
 #include "src/reads/queries/task_order.hpp"
-#include "src/reads/queries/warnings.hpp"
 
 namespace worklog {
 namespace {
@@ -40,43 +40,6 @@ constexpr std::size_t kRulesOrQuestions = 150;  // More than the bytes could hol
 // How many entries a list may read for each of its rows, passing over repeats and notes whose code is gone.
 constexpr std::size_t kReadsPerRow = 12;
 constexpr std::size_t kFilesOfOneTask = 20;
-
-bool can_be_last_stop(const State& state, EventRef ref, Millis now) {
-  const EventHeader& event = state.events()[ref];
-  return event.is_own() && !event.carries.source && event.at <= now + kMostAhead && state.is_current(ref);
-}
-
-// What follows a wrongly dated event on its task has a `clock` as far ahead, so there the date decides.
-EventRef last_entry(const State& state, Millis now) {
-  const EventIndex& events = state.events();
-  EventRef last = kNone;
-  for (const EventRef ref : reverse(state.entries().all())) {
-    if (!can_be_last_stop(state, ref, now)) continue;
-    if (last == kNone || events[ref].at > events[last].at) last = ref;
-    if (events[ref].order <= now + kMostAhead) break;
-  }
-  return last;
-}
-
-// The last handoff of the session that wrote the last entry; else that entry.
-EventRef last_stop(const State& state, Millis now) {
-  const EventIndex& events = state.events();
-  EventRef stop = last_entry(state, now);
-  if (stop == kNone) return kNone;
-  for (const EventRef ref : reverse(state.sessions().writes(events.context(stop).session))) {
-    if (events[ref].kind != Kind::handoff || !can_be_last_stop(state, ref, now)) continue;
-    stop = ref;
-    break;
-  }
-  if (events[stop].kind != Kind::handoff || events[stop].task == kNone) return stop;
-  // "Next, do this" would mislead once the task is finished, by whomever.
-  const Task& task = state.tasks()[events[stop].task];
-  for (const EventRef ref : reverse(task.events)) {
-    if (is_closed(task.status) && events[ref].closes_with_summary() && can_be_last_stop(state, ref, now))
-      return ref;
-  }
-  return stop;
-}
 
 class Gatherer {
  public:

@@ -1,7 +1,6 @@
 #include "src/reads/render/event_text.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "src/base/support/quote.hpp"
 #include "src/base/support/text.hpp"
@@ -26,19 +25,6 @@ std::string event_row(const Json& event) {
 }
 
 }  // namespace
-
-LatestEvents latest_events(EventLog& log, std::size_t limit, bool with_receipts) {
-  const EventIndex& events = log.state().events();
-  Timeline timeline;
-  for (EventRef ref{0}; ref < events.size(); ++ref) {
-    if (events[ref].is_own() && (with_receipts || !is_receipt(events[ref].tool))) timeline.push_back(ref);
-  }
-  events.sort(timeline);
-  LatestEvents latest{.total = timeline.size()};
-  for (const EventRef ref : std::span(timeline).last(std::min(limit, timeline.size())))
-    latest.events.push_back(log.fields(ref));
-  return latest;
-}
 
 std::string to_text(const LatestEvents& latest) {
   if (latest.total == 0) return "The log is empty.\n";
