@@ -45,6 +45,9 @@ class FileIndex {
 
   // The definition that its latest anchor names, or lies in.
   Symbol code_of(Symbol identity) const { return linked_[identity].code; }
+  bool is_linked_file(Symbol path) const {
+    return (path < linked_.size() && linked_[path].path == path) || anchors_.contains(path);
+  }
   // The identities of all links to a file, whole or anchored.
   std::vector<Symbol> links_into(Symbol path) const {
     const auto anchors = anchors_.find(path);

@@ -106,7 +106,6 @@ std::vector<std::string> briefing_warnings(Repository& repository, const Briefin
 
 Briefing read_context(const Request& request) {
   Repository& repository = request.repository;
-  repository.changes.anticipate();
   BriefingSources sources{.checkout = repository.view(),
                           .user = request.workspace.view_users_rules(repository),
                           .max_bytes = number(request, "maxBytes", limits::kBriefingBytes),
@@ -117,9 +116,6 @@ Briefing read_context(const Request& request) {
                                         request.caller.session, request.now);
   }
   sources.nearby = &repository.nearby;
-  // With no link in the log, no change of a file can matter.
-  if (sources.checkout.state().files().size() > 0) sources.changed_files = repository.changes.files();
-  sources.state_of_tree = repository.git.commit_of("HEAD") + join(sources.changed_files, "\n");
   if (request.arguments.has("focus")) add_focus(request, sources);
   const State& state = sources.checkout.state();
   const bool is_empty = state.entries().all().empty() && state.tasks().size() == 0;

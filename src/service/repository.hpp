@@ -10,7 +10,6 @@
 #include "src/service/settings.hpp"
 #include "src/store/code/tracker.hpp"
 #include "src/store/git/activity.hpp"
-#include "src/store/git/branch_changes.hpp"
 #include "src/store/log/elsewhere.hpp"
 #include "src/store/log/ledger.hpp"
 #include "src/store/log/receipts.hpp"
@@ -51,8 +50,7 @@ struct Repository {
   Receipts receipts;
   Paths paths;
   Tracker tracker;
-  BranchChanges changes{git};
-  NearbyNotes nearby;
+  NearbyNotes nearby{git};
   // When this process first saw each session, and the commit then.
   std::map<std::string, std::pair<Millis, std::string>> sessions_seen;
   SearchIndex search;

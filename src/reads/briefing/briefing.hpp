@@ -62,8 +62,6 @@ struct BriefingSources {
   std::vector<std::string> warnings;
   std::optional<LastWords> unrecorded;
   NearbyNotes* nearby = nullptr;
-  std::vector<std::string> changed_files;  // By this branch.
-  std::string state_of_tree;               // For `nearby`.
   // What matches the focus, best first.
   std::vector<TaskRef> focused_tasks;
   std::vector<EventRef> focused_entries;

@@ -236,19 +236,19 @@ class Gatherer {
       }
     };
     add_files_of_tasks(false);
-    std::ranges::for_each(sources_.changed_files, add_file);
+    std::ranges::for_each(sources_.nearby->changed_on_branch(), add_file);
     add_files_of_tasks(true);
     return files;
   }
 
   void add_nearby_notes() {
+    sources_.nearby->look(sources_.checkout);
     std::unordered_set<EventRef> taken;
     for (const Candidate& candidate : found_.entries) {
       if (candidate.origin == Origin::checkout) taken.insert(candidate.entry);
     }
     std::size_t rank = 0;
-    for (const EventRef ref : sources_.nearby->on(sources_.checkout, files_in_hand(), sources_.state_of_tree,
-                                                  4 * rows(kNearbyNotes))) {
+    for (const EventRef ref : sources_.nearby->on(state_, files_in_hand(), 4 * rows(kNearbyNotes))) {
       if (!taken.contains(ref) && add_to_last_section(ref, rank, true)) ++rank;
       if (rank == rows(kNearbyNotes)) break;
     }

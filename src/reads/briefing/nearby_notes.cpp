@@ -1,9 +1,11 @@
 #include "src/reads/briefing/nearby_notes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <unordered_set>
 
+#include "src/base/support/hash.hpp"
 #include "src/reads/queries/linkers.hpp"
 
 namespace worklog {
@@ -30,24 +32,47 @@ void add_notes_with(const State& state, Symbol identity, std::vector<EventRef>& 
 
 }  // namespace
 
-void NearbyNotes::find_moved(const Viewer& viewer, const std::string& state_of_tree) {
-  if (state_of_tree != state_of_tree_ || viewer.log().generation() != generation_) *this = {};
-  state_of_tree_ = state_of_tree;
-  generation_ = viewer.log().generation();
+std::uint64_t NearbyNotes::fingerprint(const Viewer& viewer) {
   const State& state = viewer.state();
-  for (; looked_at_ < state.files().size(); ++looked_at_) {
-    const std::string path(state.events().paths()[state.files().path_of(looked_at_)]);
-    if (path.empty() || !is_in_repository(path) || !viewer.tracker().files().is_absent(path)) continue;
-    if (std::string now = where_file_went(viewer, looked_at_); now != path)
-      moved_to_.emplace(std::move(now), looked_at_);
+  std::string text = fmt::format("{} {} {}", viewer.log().generation(), std::uint32_t{state.files().size()},
+                                 git_.commit_of("HEAD"));
+  const auto add = [&](const platform::FileStamp& stamp) {
+    text += stamp.type == platform::FileType::missing
+                ? ","
+                : fmt::format(",{} {} {}", stamp.changed, stamp.modified, stamp.size);
+  };
+  const auto add_file = [&](std::string_view path) {
+    if (!path.empty() && is_in_repository(path))
+      add(platform::stamp_of(fmt::format("{}/{}", git_.folder(), path)));
+  };
+  add(git_.index_stamp());
+  for (Symbol name{0}; name < state.events().paths().size(); ++name) {
+    if (state.files().is_linked_file(name)) add_file(state.events().paths()[name]);
   }
+  for (const auto& [path, identity] : moved_to_) add_file(path);
+  return hash_bytes(text);
 }
 
-std::vector<EventRef> NearbyNotes::on(const Viewer& viewer, const std::vector<std::string>& files,
-                                      const std::string& state_of_tree, std::size_t most) {
-  if (files.empty()) return {};
-  find_moved(viewer, state_of_tree);
+void NearbyNotes::look(const Viewer& viewer) {
+  if (fingerprint(viewer) == fingerprint_) return;
   const State& state = viewer.state();
+  moved_to_.clear();
+  bool is_any_here = false;
+  for (Symbol identity{0}; identity < state.files().size(); ++identity) {
+    const std::string path(state.events().paths()[state.files().path_of(identity)]);
+    if (path.empty() || !is_in_repository(path)) continue;
+    if (!viewer.tracker().files().is_absent(path)) {
+      is_any_here = true;
+    } else if (std::string now = where_file_went(viewer, identity); now != path) {
+      moved_to_.emplace(std::move(now), identity);
+    }
+  }
+  fingerprint_ = fingerprint(viewer);
+  changed_ = is_any_here || !moved_to_.empty() ? changes_.files() : std::vector<std::string>();
+}
+
+std::vector<EventRef> NearbyNotes::on(const State& state, const std::vector<std::string>& files,
+                                      std::size_t most) const {
   const EventIndex& events = state.events();
   std::vector<std::vector<EventRef>> by_file;
   for (const std::string& file : files) {

@@ -5,24 +5,31 @@
 #include <vector>
 
 #include "src/reads/queries/viewer.hpp"
+#include "src/store/git/branch_changes.hpp"
 
 namespace worklog {
 
-// Finds the notes on the files that are being worked on, however old. Asking after every linked file is too
-// slow for each briefing, so which of them have moved is kept for as long as nothing can have moved one.
+// Finds the notes on the files that are being worked on, however old. Which linked files have moved, and
+// which this branch has changed, take git to answer. So the answers are kept while no linked file and no
+// commit changes.
 class NearbyNotes {
  public:
+  explicit NearbyNotes(Git& git) : git_(git), changes_(git) {}
+
+  // Comes first in each call.
+  void look(const Viewer& viewer);
+  const std::vector<std::string>& changed_on_branch() const { return changed_; }
+
   // Current dead ends, decisions and notes; each file's best comes before any file's second best.
-  // `state_of_tree` is any text that changes when a file is moved.
-  std::vector<EventRef> on(const Viewer& viewer, const std::vector<std::string>& files,
-                           const std::string& state_of_tree, std::size_t most);
+  std::vector<EventRef> on(const State& state, const std::vector<std::string>& files, std::size_t most) const;
 
  private:
-  void find_moved(const Viewer& viewer, const std::string& state_of_tree);
+  std::uint64_t fingerprint(const Viewer& viewer);
 
-  std::string state_of_tree_;
-  std::uint64_t generation_ = 0;
-  Symbol looked_at_{0};
+  Git& git_;
+  BranchChanges changes_;
+  std::uint64_t fingerprint_ = 0;
+  std::vector<std::string> changed_;
   std::multimap<std::string, Symbol, std::less<>>
       moved_to_;  // The identities of links, by their file's new path.
 };

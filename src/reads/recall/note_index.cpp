@@ -81,6 +81,13 @@ void NoteIndex::read(EventLog& log, Analyzer& analyzer, EventRef ref, bool is_sa
     if (having.last != sampled_)
       having = {.notes = having.notes + 1, .last = static_cast<std::uint32_t>(sampled_)};
   }
+  if (!is_inverted()) return;
+  const auto place = static_cast<std::uint32_t>(notes_.size() - 1);
+  for (const Word word : words_of(notes_.back())) {
+    if (word.term >= postings_.size()) postings_.resize(word.term + 1);
+    if (postings_[word.term].empty() || postings_[word.term].back() != place)
+      postings_[word.term].push_back(place);
+  }
 }
 
 void NoteIndex::read_likely(EventLog& log, Analyzer& analyzer, std::string_view text) {

@@ -7,8 +7,8 @@
 
 namespace worklog {
 
-// The words of the notes that may be given unasked. There is no inverted index: a hook asks one question and
-// exits, and a pass over the words is quicker than building one.
+// The words of the notes that may be given unasked. Only a server has an inverted index: a hook asks one
+// question and exits, and a pass over the words is quicker than building one.
 class NoteIndex {
  public:
   enum class Use : std::uint8_t {
@@ -35,6 +35,12 @@ class NoteIndex {
   const std::vector<Note>& notes() const { return notes_; }
   Words words_of(const Note& note) const { return Words(words_).subspan(note.first_word, note.word_count); }
 
+  bool is_inverted() const { return use_ == Use::server; }
+  // The places among notes() of those that have the term.
+  std::span<const std::uint32_t> notes_with(std::uint32_t term) const {
+    return term < postings_.size() ? std::span(postings_[term]) : std::span<const std::uint32_t>();
+  }
+
   // From 1, for what one sampled note has or none, down towards 0 for what all have.
   double rarity(std::size_t having) const;
   double rarity_of_term(std::uint32_t term) const {
@@ -56,6 +62,7 @@ class NoteIndex {
   std::vector<Note> notes_;
   std::vector<Word> words_;
   std::vector<Having> having_;  // By term.
+  std::vector<std::vector<std::uint32_t>> postings_;
   std::vector<EventRef> unread_;
   std::size_t sampled_ = 0;
   std::size_t total_ = 0;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <numeric>
 #include <utility>
 
 #include "src/reads/recall/gate.hpp"
@@ -20,6 +21,9 @@ constexpr double kPlanDamping = 4;
 constexpr double kNoteDamping = 20;
 constexpr double kPlanCut = 0.30;
 constexpr double kPlanCutPerCrowding = 0.065;
+
+// Of what a note must share, this much is counted from the lists. Less would spare lists and pass more notes.
+constexpr double kLeastCounted = 0.8;
 
 // A young log cannot know that these are in every other prompt, so they make no match by themselves.
 constexpr std::string_view kWorkadayWords =
@@ -68,9 +72,37 @@ class Plan {
     places_.resize(weights.empty() ? 0 : weights.back().term + 1);
     for (const Weight& weight : weights) {
       places_[weight.term] = static_cast<std::uint16_t>(terms_.size());
-      terms_.push_back({.weight = weight.value});
+      terms_.push_back({.term = weight.term, .weight = weight.value});
     }
     for (const Word word : workaday) terms_[place_of(word.term)].is_workaday = true;
+  }
+
+  // The notes that have enough of the plan's length to pass, so that a write need not visit them all. The
+  // commonest terms have the longest lists and weigh least, so every note is taken to have those.
+  std::vector<std::uint32_t> candidates(double cut) const {
+    std::vector<std::uint32_t> found;
+    if (!index_.is_inverted()) {
+      found.resize(index_.notes().size());
+      std::iota(found.begin(), found.end(), 0);
+      return found;
+    }
+    std::vector<PlanTerm> lightest_first(terms_.begin() + 1, terms_.end());
+    std::ranges::sort(lightest_first, {}, &PlanTerm::weight);
+    const double whole = cut * cut * length_ * length_;
+    double needed = whole * 0.999;  // Less a margin for rounding.
+    std::vector<double> shared(index_.notes().size());
+    for (const PlanTerm& term : lightest_first) {
+      const double share = term.weight * term.weight;
+      if (needed - share > whole * kLeastCounted) {
+        needed -= share;
+        continue;
+      }
+      for (const std::uint32_t note : index_.notes_with(term.term)) {
+        if (shared[note] <= needed && shared[note] + share > needed) found.push_back(note);
+        shared[note] += share;
+      }
+    }
+    return found;
   }
 
   // Zero unless it passes the cut.
@@ -101,6 +133,7 @@ class Plan {
 
  private:
   struct PlanTerm {
+    std::uint32_t term = 0;
     double weight = 0;
     std::size_t visit = 0;
     bool is_workaday = false;
@@ -136,7 +169,8 @@ std::vector<EventRef> Gate::like_plan(std::string_view title, std::string_view b
   // Past 3,000 notes nothing was measured. The cut goes on rising, which errs towards silence.
   const double cut = kPlanCut + kPlanCutPerCrowding * index_.crowding();
   std::vector<Match> matches;
-  for (const NoteIndex::Note& note : index_.notes()) {
+  for (const std::uint32_t place : plan.candidates(cut)) {
+    const NoteIndex::Note& note = index_.notes()[place];
     const Words theirs = index_.words_of(note);
     const double score = plan.likeness(theirs.first(std::min(theirs.size(), kNoteWords)), cut);
     if (score > 0) matches.push_back({note.ref, score});

@@ -37,8 +37,6 @@ Git::Arguments BranchChanges::question() {
   return arguments;
 }
 
-void BranchChanges::anticipate() { git_.anticipate(question()); }
-
 std::vector<std::string> BranchChanges::files() {
   auto answer = git_.ask(question(), {}, Git::kPatience / 2);
   if (!answer && !git_.is_silent() && base_ != "") {

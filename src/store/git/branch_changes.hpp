@@ -17,8 +17,6 @@ class BranchChanges {
  public:
   explicit BranchChanges(Git& git) : git_(git) {}
 
-  // Lets git work while the log is replayed.
-  void anticipate();
   // None if git cannot say.
   std::vector<std::string> files();
 
