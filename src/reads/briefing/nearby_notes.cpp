@@ -14,6 +14,12 @@ namespace {
 // So that one much-discussed file costs neither all the rows nor a walk over its whole history.
 constexpr std::size_t kNotesOfOneLink = 8;
 
+std::string spell(const platform::FileStamp& stamp) {
+  return stamp.type == platform::FileType::missing
+             ? ","
+             : fmt::format(",{} {} {}", stamp.changed, stamp.modified, stamp.size);
+}
+
 int weight_of(Kind kind) { return kind == Kind::dead_end ? 2 : static_cast<int>(kind == Kind::decision); }
 
 void add_notes_with(const State& state, Symbol identity, std::vector<EventRef>& notes) {
@@ -32,29 +38,30 @@ void add_notes_with(const State& state, Symbol identity, std::vector<EventRef>& 
 
 }  // namespace
 
-std::uint64_t NearbyNotes::fingerprint(const Viewer& viewer) {
+std::string NearbyNotes::stamp_of(std::string_view path) const {
+  if (path.empty() || !is_in_repository(path)) return ",";
+  return spell(platform::stamp_of(fmt::format("{}/{}", git_.folder(), path)));
+}
+
+std::uint64_t NearbyNotes::fingerprint_of_links(const Viewer& viewer) {
   const State& state = viewer.state();
-  std::string text = fmt::format("{} {} {}", viewer.log().generation(), std::uint32_t{state.files().size()},
-                                 git_.commit_of("HEAD"));
-  const auto add = [&](const platform::FileStamp& stamp) {
-    text += stamp.type == platform::FileType::missing
-                ? ","
-                : fmt::format(",{} {} {}", stamp.changed, stamp.modified, stamp.size);
-  };
-  const auto add_file = [&](std::string_view path) {
-    if (!path.empty() && is_in_repository(path))
-      add(platform::stamp_of(fmt::format("{}/{}", git_.folder(), path)));
-  };
-  add(git_.index_stamp());
+  std::string text = fmt::format("{} {} {}{}", viewer.log().generation(), std::uint32_t{state.files().size()},
+                                 git_.commit_of("HEAD"), spell(git_.index_stamp()));
   for (Symbol name{0}; name < state.events().paths().size(); ++name) {
-    if (state.files().is_linked_file(name)) add_file(state.events().paths()[name]);
+    if (state.files().is_linked_file(name)) text += stamp_of(state.events().paths()[name]);
   }
-  for (const auto& [path, identity] : moved_to_) add_file(path);
+  return hash_bytes(text);
+}
+
+std::uint64_t NearbyNotes::fingerprint_of_moves() const {
+  std::string text;
+  for (const auto& [path, identity] : moved_to_) text += stamp_of(path);
   return hash_bytes(text);
 }
 
 void NearbyNotes::look(const Viewer& viewer) {
-  if (fingerprint(viewer) == fingerprint_) return;
+  const std::uint64_t links = fingerprint_of_links(viewer);
+  if (links == links_seen_ && fingerprint_of_moves() == moves_seen_) return;
   const State& state = viewer.state();
   moved_to_.clear();
   bool is_any_here = false;
@@ -67,7 +74,8 @@ void NearbyNotes::look(const Viewer& viewer) {
       moved_to_.emplace(std::move(now), identity);
     }
   }
-  fingerprint_ = fingerprint(viewer);
+  links_seen_ = links;
+  moves_seen_ = fingerprint_of_moves();
   changed_ = is_any_here || !moved_to_.empty() ? changes_.files() : std::vector<std::string>();
 }
 

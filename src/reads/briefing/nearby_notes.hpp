@@ -24,14 +24,17 @@ class NearbyNotes {
   std::vector<EventRef> on(const State& state, const std::vector<std::string>& files, std::size_t most) const;
 
  private:
-  std::uint64_t fingerprint(const Viewer& viewer);
+  std::string stamp_of(std::string_view path) const;
+  std::uint64_t fingerprint_of_links(const Viewer& viewer);
+  std::uint64_t fingerprint_of_moves() const;
 
   Git& git_;
   BranchChanges changes_;
-  std::uint64_t fingerprint_ = 0;
+  std::uint64_t links_seen_ = 0;
+  std::uint64_t moves_seen_ = 0;
   std::vector<std::string> changed_;
-  std::multimap<std::string, Symbol, std::less<>>
-      moved_to_;  // The identities of links, by their file's new path.
+  // The identities of links, by their file's new path.
+  std::multimap<std::string, Symbol, std::less<>> moved_to_;
 };
 
 }  // namespace worklog
