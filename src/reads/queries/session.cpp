@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <unordered_map>
 
 #include "src/reads/queries/obligations.hpp"
 #include "src/reads/queries/upkeep.hpp"
@@ -9,19 +10,13 @@
 namespace worklog {
 namespace {
 
-bool was_settled_on_another_branch(const Viewer& viewer, std::string_view session, TaskRef task) {
-  if (viewer.journal() == nullptr) return false;
+// The journal can speak only if it goes back as far as the session's last write on the task here.
+bool was_settled_on_another_branch(const Viewer& viewer, EventRef last_write) {
+  if (viewer.journal() == nullptr || last_write == kNone) return false;
   const State& journal = *viewer.journal();
-  const EventIndex& events = viewer.state().events();
-  // The journal can speak only if it goes back as far as the session's last write on the task here.
-  for (const EventRef ref :
-       std::views::reverse(viewer.state().sessions().writes(events.sessions().find(session)))) {
-    if (events[ref].task != task) continue;
-    const EventRef copy = journal.events().find(events, ref);
-    return copy != kNone &&
-           !owes_handoff(journal, journal.events().context(copy).session, journal.events()[copy].task);
-  }
-  return false;
+  const EventRef copy = journal.events().find(viewer.state().events(), last_write);
+  return copy != kNone &&
+         !owes_handoff(journal, journal.events().context(copy).session, journal.events()[copy].task);
 }
 
 std::string last_settlement(const State& state, TaskRef task) {
@@ -39,8 +34,11 @@ Debts debts(const Viewer& viewer, std::string_view session) {
   Debts found{.has_written = !state.sessions().writes(symbol).empty() ||
                              (viewer.journal() != nullptr &&
                               viewer.journal()->events().sessions().find(session) != kNone)};
+  std::unordered_map<TaskRef, EventRef> last_writes;
+  for (const EventRef ref : state.sessions().writes(symbol)) last_writes[state.events()[ref].task] = ref;
   for (const TaskRef task : touched_tasks(state, symbol)) {
-    if (owes_handoff(state, symbol, task) && !was_settled_on_another_branch(viewer, session, task))
+    const EventRef last_write = last_writes.try_emplace(task, kNone).first->second;
+    if (owes_handoff(state, symbol, task) && !was_settled_on_another_branch(viewer, last_write))
       found.owed.push_back({task, fmt::format("{} {}", state.task_id(task), last_settlement(state, task))});
   }
   return found;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "src/base/support/hash.hpp"
 #include "src/store/code/search.hpp"
@@ -15,6 +16,8 @@ constexpr int kSameFileScore = 23;
 // Three in ten, for a file that is known to have been there.
 constexpr int kEditedFileScore = 11;
 constexpr std::size_t kMostComparedFiles = 200;
+// Hashing this many small files takes about 30 ms. 50,000 took all of a call's time for searches.
+constexpr std::size_t kMostHashedFiles = 2000;
 
 }  // namespace
 
@@ -87,7 +90,17 @@ std::optional<std::string> CodeSearch::uncommitted_heir(const std::string& path,
   const Uncommitted& status = survey_.uncommitted();
   const auto staged = status.renamed.find(path);
   if (staged != status.renamed.end() && is_usable(staged->second)) return staged->second;
-  if (auto copy = hash ? only_copy(path, added_with(*hash)) : std::nullopt) return copy;
+  std::vector<std::string> copies;
+  if (hash && status.added.size() <= kMostHashedFiles) {
+    copies = added_with(*hash);
+  } else if (hash) {
+    survey_.check_time();
+    const std::string_view name = anchors::base_name(path);
+    std::ranges::copy_if(status.added, std::back_inserter(copies), [&](const std::string& added) {
+      return added.ends_with(name) && is_usable(added) && files_.hash(added) == hash;
+    });
+  }
+  if (auto copy = only_copy(path, copies)) return copy;
   return status.deleted.contains(path) || staged != status.renamed.end() ? added_like(path) : std::nullopt;
 }
 
