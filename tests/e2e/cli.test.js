@@ -38,7 +38,10 @@ test("the exit status is 1 for a refusal and 2 for wrong usage", (t) => {
 test("every command's help has an example", (t) => {
   const repo = new Repo(t);
   const names = [...repo.cli(["--help"]).matchAll(/^ {2}([a-z]+) +[A-Z]/gm)].map((match) => match[1]);
-  assert.deepEqual(["init", "inbox", "completions", "push"].filter((name) => !names.includes(name)), []);
+  assert.deepEqual(
+    ["init", "inbox", "completions", "push"].filter((name) => !names.includes(name)),
+    [],
+  );
   for (const name of names) assert.match(repo.cli([name, "--help"]), new RegExp(`Example:\n  worklog ${name}`));
   assert.equal(repo.cli(["--version"]), `worklog ${JSON.parse(projectFile("package.json")).version}\n`);
 });

@@ -5,7 +5,8 @@ import { test } from "node:test";
 import { event, Repo } from "./harness.js";
 import { fitsItsWidth, inBrowser, markup, openPage, sees, startUi } from "./page.js";
 
-const source = (flag) => `// Fetching.\nfunction fetchPage(url) {\n  const page = open(url, ${flag});\n  return page.text();\n}\n`;
+const source = (flag) =>
+  `// Fetching.\nfunction fetchPage(url) {\n  const page = open(url, ${flag});\n  return page.text();\n}\n`;
 const lastEvent = (repo) => repo.events().findLast(({ author }) => author);
 const button = (part, name) => part.getByRole("button", { name, exact: true });
 const region = (page, name) => page.getByRole("region", { name, exact: true });
@@ -15,12 +16,21 @@ async function shop(t, options) {
   repo.write("src/fetch.js", source(false));
   const agent = repo.serve();
   const entry = async (args) => (await agent.call("log_entry", args)).split(" ")[0];
-  const tasks = [{ title: "Measure" }, { title: "Block images", needs: [1], labels: ["proxy"] }, { title: "Ship", needs: [1, 2] }];
+  const tasks = [
+    { title: "Measure" },
+    { title: "Block images", needs: [1], labels: ["proxy"] },
+    { title: "Ship", needs: [1, 2] },
+  ];
   await agent.call("plan_tasks", { title: "Cut traffic", tasks });
   const [plan, measure, block, ship] = repo.events().map(({ task }) => task);
   await agent.call("update_progress", { task: measure, status: "done", summary: "Images are 41%." });
   await agent.call("update_progress", { task: block, status: "doing" });
-  const deadEnd = await entry({ task: block, kind: "dead_end", body: "Interception tripled it.", files: ["src/fetch.js#fetchPage"] });
+  const deadEnd = await entry({
+    task: block,
+    kind: "dead_end",
+    body: "Interception tripled it.",
+    files: ["src/fetch.js#fetchPage"],
+  });
   await entry({ task: block, kind: "handoff", body: `The flag is in src/fetch.js; see ${deadEnd} and ${measure}.` });
   const question = await entry({ task: block, kind: "question", body: "Keep the thumbnails?" });
   const stuck = await agent.task("Renew the certificate");
@@ -60,7 +70,10 @@ test("each view shows its part of the log, is reached by links, and fits a phone
   await follow("Plans");
   await follow("Cut traffic");
   const lefts = await page.locator(".node").evaluateAll((nodes) => nodes.map((node) => [node.title, node.offsetLeft]));
-  assert.deepEqual(lefts.sort((a, b) => a[1] - b[1]).map(([title]) => title), ["Measure", "Block images", "Ship"]);
+  assert.deepEqual(
+    lefts.sort((a, b) => a[1] - b[1]).map(([title]) => title),
+    ["Measure", "Block images", "Ship"],
+  );
   assert.equal(new Set(lefts.map(([, left]) => left)).size, 3);
 
   await follow("Search");
@@ -131,7 +144,10 @@ test("each write goes through its tool into the log", inBrowser, async (t) => {
   await button(page, "Supersede").click();
   await dialog.getByLabel("What holds now").fill("Interception doubled it.");
   const successor = await writes(submit("Supersede"), { kind: "dead_end", supersedes: RegExp(ids.deadEnd) });
-  await page.locator("main").getByRole("link", { name: successor.id.slice(0, 8) }).click();
+  await page
+    .locator("main")
+    .getByRole("link", { name: successor.id.slice(0, 8) })
+    .click();
   await button(page, "Retract").click();
   await dialog.getByLabel("Reason").fill("Misread");
   await writes(submit("Retract"), { tool: "retract", entry: successor.id, reason: "Misread" });
@@ -182,7 +198,13 @@ test("stored text stays text in every view, and a damaged log shows the rest", i
       event("create_task", { task: step, title: markup, parent: task, needs: [markup] }),
       event("update_progress", { task: step, status: "blocked", summary: markup }),
       event("log_entry", { task, kind: "question", title: markup, body: `${markup} [a](${script})`, ...hostile }),
-      event("record_decision", { task, title: 7, decision: markup, alternatives: [markup, { a: 1 }], supersedes: markup }),
+      event("record_decision", {
+        task,
+        title: 7,
+        decision: markup,
+        alternatives: [markup, { a: 1 }],
+        supersedes: markup,
+      }),
       event("link_pr", { task, url: script, state: markup }),
       event(markup, { task, body: markup }),
     ],
@@ -191,7 +213,17 @@ test("stored text stays text in every view, and a damaged log shows the rest", i
   const { address } = await startUi(t, repo);
   const page = await openPage(t, address, { viewport: { width: 360, height: 700 } });
   await sees(page.locator("#notices"), /line 8/);
-  for (const place of ["board", "plans", `plan?id=${task}`, "search?q=script", "files", "worktrees", "report?period=all", "inbox", `task?id=${task}`]) {
+  for (const place of [
+    "board",
+    "plans",
+    `plan?id=${task}`,
+    "search?q=script",
+    "files",
+    "worktrees",
+    "report?period=all",
+    "inbox",
+    `task?id=${task}`,
+  ]) {
     await page.goto(`${address}#/${place}`);
     await sees(page.locator(`main[data-view=${place.split("?")[0]}]`), "onerror");
     assert.equal(await page.locator("body :is(img, script, style, a:not([href^='#/']))").count(), 0, place);

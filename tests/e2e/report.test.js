@@ -71,7 +71,9 @@ const period = ["--from", hoursAgo(100), "--to", hoursAgo(50)];
 function fortnight(t) {
   const at = (hours, tool, fields) => event(tool, { at: hoursAgo(hours), author: "Ada Lovelace", ...fields });
   const [stuck, shipped, moving, later] = ["a", "b", "c", "d"].map((letter) => `t-${letter.repeat(8)}`);
-  const [open, settled] = ["Keep the originals?", "Which port?"].map((body) => at(300, "log_entry", { kind: "question", body }));
+  const [open, settled] = ["Keep the originals?", "Which port?"].map((body) =>
+    at(300, "log_entry", { kind: "question", body }),
+  );
   return new Repo(t, {
     events: [
       open,
@@ -84,7 +86,12 @@ function fortnight(t) {
       at(75, "create_task", { task: moving, title: `Move the avatars ${"x".repeat(300)} EU-WEST`, status: "doing" }),
       at(70, "log_entry", { task: moving, kind: "handoff", body: "Half copied:\n  next: thumbnails" }),
       at(65, "log_work", { summary: "Tuned the pool", followups: ["Check downstream"] }),
-      at(60, "record_decision", { task: moving, title: "Queue", decision: "A reason. ".repeat(400), alternatives: ["a pigeon loft"] }),
+      at(60, "record_decision", {
+        task: moving,
+        title: "Queue",
+        decision: "A reason. ".repeat(400),
+        alternatives: ["a pigeon loft"],
+      }),
       at(40, "log_entry", { kind: "note", body: "Afterwards: yes", answers: open.id }),
       at(30, "log_entry", { task: moving, kind: "handoff", body: "Afterwards: all copied" }),
       at(20, "update_progress", { task: moving, status: "done", summary: "Afterwards: moved" }),
@@ -98,15 +105,31 @@ function fortnight(t) {
 test("the report leads with a stand-up, as things stood when the period ended", (t) => {
   const repo = fortnight(t);
   const text = repo.cli(["report", ...period]);
-  const inOrder = ["Token bucket", "next: thumbnails", "No card on file", "Keep the originals", "Queue", "Check downstream", "Counted"];
+  const inOrder = [
+    "Token bucket",
+    "next: thumbnails",
+    "No card on file",
+    "Keep the originals",
+    "Queue",
+    "Check downstream",
+    "Counted",
+  ];
   assert.match(text, new RegExp(inOrder.join("[^]*")));
   assert.doesNotMatch(text, /Afterwards|Which port/);
   const { standup, tasks } = repo.json(["report", ...period]);
   assert.deepEqual(
-    [standup.closed[0].summary, standup.doing[0].handoff.body, standup.blocked[0].reason, standup.followups[0].followups],
+    [
+      standup.closed[0].summary,
+      standup.doing[0].handoff.body,
+      standup.blocked[0].reason,
+      standup.followups[0].followups,
+    ],
     ["Token bucket", "Half copied:\n  next: thumbnails", "No card on file", ["Check downstream"]],
   );
-  assert.deepEqual(tasks.map(({ status }) => status), ["doing", "done"]);
+  assert.deepEqual(
+    tasks.map(({ status }) => status),
+    ["doing", "done"],
+  );
   assert.match(repo.cli(["report", "all", "--author", "Ada"]), /No event is by "Ada".*"Ada Lovelace"/);
 });
 
@@ -122,7 +145,11 @@ test("the report says who is doing what elsewhere, and counts none of it", (t) =
 const crowd = (count) =>
   Array.from({ length: count }, (_, n) => `t-${String(n).padStart(8, "0")}`).flatMap((id, n) => [
     event("create_task", { task: id, title: `Job-${n}-`, at: hoursAgo(3) }),
-    event("update_progress", { task: id, status: n < 12 ? "blocked" : "done", summary: `Why-${n}- ${"so ".repeat(n < 12 ? 60 : 300)}` }),
+    event("update_progress", {
+      task: id,
+      status: n < 12 ? "blocked" : "done",
+      summary: `Why-${n}- ${"so ".repeat(n < 12 ? 60 : 300)}`,
+    }),
   ]);
 
 test("a crowded stand-up keeps to its size, keeps what is blocked, and counts the rest", (t) => {
@@ -166,14 +193,20 @@ test("the saved page holds its period whole, as it stood", inBrowser, async (t) 
   const text = await page.locator("main").innerText();
   const wanted = ["repo", "Ada Lovelace", "EU-WEST", "Per key.", "Half copied:\n  next: thumbnails", "No card on file"];
   wanted.push("Keep the originals?", "A reason. ".repeat(399), "a pigeon loft", "Tuned the pool", "Port 8081");
-  assert.deepEqual(wanted.filter((words) => !text.includes(words)), []);
+  assert.deepEqual(
+    wanted.filter((words) => !text.includes(words)),
+    [],
+  );
   assert.doesNotMatch(text, /Afterwards/);
   await sees(page.getByRole("region", { name: "Decisions" }), "Move the avatars");
 
   const timeline = page.getByRole("region", { name: "Timeline" });
   await timeline.locator("summary").first().press("Enter");
   await sees(timeline, / to .*, unattended$/, /^[A-Z][a-z]{2} \d+$/);
-  const fill = await timeline.locator(".track .counted").first().evaluate((bar) => bar.computedStyleMap().get("background-color").toString());
+  const fill = await timeline
+    .locator(".track .counted")
+    .first()
+    .evaluate((bar) => bar.computedStyleMap().get("background-color").toString());
   assert.equal(fill, "rgb(0, 0, 0)");
 
   const crowded = await openSaved(t, new Repo(t, { events: crowd(400) }), ["all"]);

@@ -75,9 +75,11 @@ std::string format_sketch(const Sketch& sketch) {
 }
 
 std::optional<Sketch> parse_sketch(std::string_view text) {
-  if (text.size() != kCells || text.find_first_not_of(kHexDigits) != std::string_view::npos) return std::nullopt;
+  if (text.size() != kCells || text.find_first_not_of(kHexDigits) != std::string_view::npos)
+    return std::nullopt;
   Sketch sketch{};
-  for (int cell = 0; cell < kCells; ++cell) sketch[cell] = static_cast<std::uint8_t>(kHexDigits.find(text[cell]));
+  for (int cell = 0; cell < kCells; ++cell)
+    sketch[cell] = static_cast<std::uint8_t>(kHexDigits.find(text[cell]));
   return sketch;
 }
 
@@ -101,7 +103,8 @@ std::uint64_t hash_of_code(std::string_view squeezed) {
 }
 
 std::string format_sig(const Sig& sig) {
-  std::string text = fmt::format("{:010x}.{}.{}.{}.{}", sig.hash, sig.length, format_sketch(sig.sketch), sig.rival, sig.namesakes);
+  std::string text = fmt::format("{:010x}.{}.{}.{}.{}", sig.hash, sig.length, format_sketch(sig.sketch),
+                                 sig.rival, sig.namesakes);
   if (sig.copy.of > 1) text += fmt::format("={}/{}", sig.copy.nth, sig.copy.of);
   if (sig.overload.of > 1) text += fmt::format("~{}/{}+", sig.overload.nth, sig.overload.of);
   return text;

@@ -19,10 +19,11 @@ struct Sighting {
   std::string path;  // Where it was last seen, even if it has gone from there.
   std::string symbol;
   std::optional<std::uint64_t> hash;  // Of that file, then.
-  std::optional<anchors::Sketch> sketch;  // Of the same, for a whole file: it tells an edit from another file.
-  Millis since = 0;                   // When a search first ended this way.
-  Millis searched = 0;                // Files that have not changed since then need no second look.
-  std::int64_t epoch = 0;             // See Survey::epoch().
+  std::optional<anchors::Sketch>
+      sketch;              // Of the same, for a whole file: it tells an edit from another file.
+  Millis since = 0;        // When a search first ended this way.
+  Millis searched = 0;     // Files that have not changed since then need no second look.
+  std::int64_t epoch = 0;  // See Survey::epoch().
 };
 
 // The sightings in local/, which is read only once some code is not where its link says.

@@ -30,6 +30,4 @@ Target target_in(Tracker& tracker, const std::string& path, const anchors::Spell
 // An anchor, or a link to the whole file if the target cannot be anchored.
 Link link_to(Tracker& tracker, const Target& target);
 
-
-
 }  // namespace worklog
