@@ -34,7 +34,7 @@ test("every read sees another worktree's entries with their branch, and copies n
     assert.match(JSON.stringify(await main.read(tool, args)), /"journal":true/, tool);
   }
   assert.match(await main.call("get_context"), new RegExp(`other worktrees\n- branch "alpha": ${task} doing`));
-  assert.match(await main.call("activity_report"), new RegExp(`"alpha": ${task} doing`));
+  assert.match(await main.call("activity_report"), new RegExp(`${task} todo here, doing on branch "alpha"`));
   const { tasks, elsewhere } = await main.read("list_tasks");
   assert.deepEqual(
     [tasks[0].status, tasks[0].elsewhere.status, elsewhere[0].title, elsewhere[0].branch],
