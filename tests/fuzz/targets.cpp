@@ -161,8 +161,11 @@ void import_stores(std::string_view input) {
     }
     std::size_t total = store.records.size() + store.faults.size();
     for (const auto& [reason, count] : store.left) total += count;
-    Workspace empty = workspace_with("");
-    const imports::Plan plan = plan_import(empty, source, store);
+    // Closed before the next is made, since Windows cannot replace a log that is open.
+    const imports::Plan plan = [&] {
+      Workspace empty = workspace_with("");
+      return plan_import(empty, source, store);
+    }();
     must(plan.account.imported() + plan.account.skipped() == total, "every record is accounted for");
     const std::string account = imports::to_text(plan.account, false);
     must(is_utf8(account) && !contains(account, "\x1b"), "the account is safe to print");
