@@ -177,6 +177,32 @@ test("an old briefing leads with the notes on what is in hand, and counts repeat
   assert.equal(repo.json(["brief"]).entries[0].body, "Splitting broke URLs.");
 });
 
+test("among many absent files, each new process still finds the old note on the one that moved", (t) => {
+  const { repo, task } = noted(t, ["parser.py"]);
+  repo.call("update_progress", { task, status: "done" });
+  repo.git("mv", "parser.py", "reader.py");
+  repo.commit();
+  const lines = Array.from({ length: 130 }, (_, n) => {
+    const files = n < 100 ? [{ path: `gone${n}.py`, hash: "xxh3:0000000000000001" }] : undefined;
+    const at = new Date(Date.now() + n).toISOString();
+    return `${JSON.stringify(event("log_entry", { at, kind: "dead_end", body: `Layout ${n}.`, files }))}\n`;
+  });
+  fs.appendFileSync(repo.path(".worklog/events.jsonl"), lines.join(""));
+  const memo = repo.path(".worklog/local/moves.json");
+  const edit = (file) => fs.appendFileSync(repo.path(file), "# edited\n");
+
+  edit("reader.py");
+  assert.match(repo.cli(["brief"]), /reader\.py/);
+  const kept = fs.readFileSync(memo, "utf8");
+  assert.match(repo.cli(["brief"]), /reader\.py/);
+  assert.equal(fs.readFileSync(memo, "utf8"), kept);
+
+  fs.writeFileSync(memo, kept.replace(/"link":\d+/, '"link":999999'));
+  assert.match(repo.cli(["brief"]), /reader\.py/);
+  repo.git("mv", "reader.py", "scanner.py");
+  assert.match(repo.cli(["brief"]), /scanner\.py/);
+});
+
 test("init and an empty briefing say what could be imported, and imported notes stay in the background", (t) => {
   const repo = new Repo(t);
   for (let n = 10; n < 30; n++)
