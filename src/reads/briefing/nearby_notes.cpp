@@ -134,9 +134,10 @@ void NearbyNotes::look(const Viewer& viewer) {
     moved_to_ = moves->to;
   }
   moves_seen_ = fingerprint_of_moves();
-  if (!is_kept && moves->absent >= kAbsentForMemo)
+  if (!is_kept && moves->absent >= kAbsentForMemo) {
     save_memo(viewer.tracker().folder(), kMovesMemo,
               memo_of(*moves, key).set("stamps", format_hash(moves_seen_)));
+  }
   changed_ = moves->is_any_here || !moved_to_.empty() ? changes_.files() : std::vector<std::string>();
 }
 
