@@ -3,16 +3,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { event, hoursAgo, Repo } from "./harness.js";
+import { body, header } from "./sample_code.js";
 
-const header = `def parse_header(line):
-    name, _, value = line.partition(":")
-    if not value:
-        raise ValueError("a header needs a colon")
-    return name.strip().lower(), value.strip()
-`;
-const body = `def parse_body(lines):
-    return "".join(part for part in lines if not part.startswith("#"))
-`;
 const parser = `import re\n\n${header}\n${body}`;
 
 function noted(t, files = ["parser.py#parse_header"]) {
